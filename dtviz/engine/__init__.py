@@ -1,0 +1,1 @@
+"""Growth, pruning and prediction, on arrays."""

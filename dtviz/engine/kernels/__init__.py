@@ -1,0 +1,1 @@
+"""The inner loops, compiled by numba. They count; NumPy explains."""

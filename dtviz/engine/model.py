@@ -1,0 +1,44 @@
+"""The model that the pages, the estimator and the saved file all hold."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from dtviz.engine.kernels.records import Array, Policy, Table
+from dtviz.engine.options import Options
+from dtviz.engine.preparation import policy_of, table_of
+from dtviz.engine.tree import Tree
+from dtviz.i18n import InputError, Message, msg
+from dtviz.schema import Examples, Schema
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    """How a tree came about. A saved model leaves this out."""
+
+    training: Examples
+    validation: Examples | None
+    grown: Tree  # before pruning
+    decisions: Array  # pruning's, in order
+    notes: tuple[Message, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    schema: Schema
+    options: Options
+    tree: Tree
+    learned: History | None = field(default=None, repr=False)
+
+    @property
+    def history(self) -> History:
+        if self.learned is None:
+            raise InputError(msg("A saved model holds no training rows. Fit it again to see gains or a size curve."))
+        return self.learned
+
+    @cached_property
+    def table(self) -> Table:
+        return table_of(self.schema, self.options, self.history.training)
+
+    @cached_property
+    def policy(self) -> Policy:
+        return policy_of(self.options)

@@ -1,0 +1,196 @@
+"""The tree: flat, immutable arrays."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from dtviz.engine.kernels.nodes import first_best_classes, renumber
+from dtviz.engine.kernels.records import LEAF, NONE, Array, Stop
+from dtviz.schema import Floats, Ints
+
+ROOT = 0
+Path = tuple[int, ...]  # branch numbers from the root
+
+
+class Place(NamedTuple):
+    """A node as the textbook counts them: a stored one, or the empty leaf on a branch of a stored one."""
+
+    node: int
+    empty_branch: int | None = None
+
+    @property
+    def empty(self) -> bool:
+        return self.empty_branch is not None
+
+
+@dataclass(frozen=True, eq=False)
+class Tree:
+    """Nodes are numbered breadth-first, and empty leaves are implied rather than stored.
+
+    `tree[field]` is an array by node:
+
+    - `parent`, `branch` (the parent's branch that leads here), `depth`;
+    - `attribute` (`LEAF` at a leaf, where `stop` says why) and its information `gain`;
+    - `threshold`, for an ordered attribute. A value goes left if it is at most `bound`, which C4.5 puts a hair above
+      the threshold. Any number nearer to the threshold than `margin` splits the training rows alike;
+    - `weight` of the training rows, `errors` (the weight outside the majority) and `withheld` (the weight of fragments
+      too light to pass down to it), all before class weights;
+    - `share`: the part of a row that comes here when the parent's attribute is unknown;
+    - `origin`: its number in the grown tree, or `NONE` for a leaf that raising filled.
+    """
+
+    nodes: Array
+    counts: Array  # each node's classes and their weights, at `first_count:last_count`
+    branch_counts: Ints  # by attribute
+    class_weights: Floats
+
+    def __len__(self) -> int:
+        """The number of stored nodes; `size` counts the empty leaves too."""
+        return len(self.nodes)
+
+    def __getitem__(self, field: str) -> Array:
+        return self.nodes[field]
+
+    @cached_property
+    def inner(self) -> Array:
+        return self["attribute"] != LEAF
+
+    @cached_property
+    def fan_out(self) -> Ints:
+        """Each node's number of branches, empty ones included."""
+        return np.append(self.branch_counts, 0)[self["attribute"]]
+
+    @cached_property
+    def size(self) -> int:
+        return 1 + int(self.fan_out.sum())
+
+    @property
+    def leaves(self) -> int:
+        return self.size - int(self.inner.sum())
+
+    @property
+    def depth(self) -> int:
+        return int(self["depth"][-1])
+
+    @cached_property
+    def sizes(self) -> Ints:
+        """The size of the subtree at each node."""
+        return 1 + self.sum_below(self.fan_out)
+
+    @cached_property
+    def _ballots(self) -> Array:
+        ballots = self.counts.copy()
+        ballots["weight"] *= self.class_weights[ballots["label"]]
+        return ballots
+
+    @cached_property
+    def label(self) -> Ints:
+        """Each node's majority class, after class weights. An empty leaf has its parent's."""
+        return first_best_classes(len(self), self.nodes, self._ballots)
+
+    @cached_property
+    def probabilities(self) -> Array:
+        """Laid out like `counts`: what each node answers for a row that ends there."""
+        starts, lengths = self["first_count"], self["last_count"] - self["first_count"]
+        weights = self._ballots["weight"]
+        # Where every class present has weight 0, the plain counts decide.
+        weights = np.where(np.repeat(np.add.reduceat(weights, starts), lengths) > 0, weights, self.counts["weight"])
+        shares = self.counts.copy()
+        shares["weight"] = weights / np.repeat(np.add.reduceat(weights, starts), lengths)
+        return shares
+
+    @cached_property
+    def vote(self) -> Ints:
+        """The class predicted for a whole row. It differs from `label` only within the tolerance on ties."""
+        return first_best_classes(len(self), self.nodes, self.probabilities)
+
+    def class_counts(self, node: int) -> Floats:
+        return self._dense(self.counts, node)
+
+    def class_probabilities(self, node: int) -> Floats:
+        return self._dense(self.probabilities, node)
+
+    def _dense(self, sparse: Array, node: int) -> Floats:
+        entries = sparse[self["first_count"][node] : self["last_count"][node]]
+        dense = np.zeros(len(self.class_weights))
+        dense[entries["label"]] = entries["weight"]
+        return dense
+
+    def children(self, node: int) -> range:
+        """The stored children, in branch order."""
+        first = int(self["first_child"][node])
+        return range(first, first + int(self["children"][node]))
+
+    def branches(self, node: int) -> list[Place]:
+        """What lies on each branch, empty leaves included."""
+        stored = {int(self["branch"][child]): Place(child) for child in self.children(node)}
+        return [stored.get(branch, Place(node, branch)) for branch in range(self.fan_out[node])]
+
+    def walk(self) -> Iterator[Place]:
+        """Every node, empty leaves included, parents first and from left to right."""
+        stack = [Place(ROOT)]
+        while stack:
+            place = stack.pop()
+            yield place
+            if not place.empty:
+                stack.extend(reversed(self.branches(place.node)))
+
+    def step_to(self, place: Place) -> tuple[int, int]:
+        """The parent, and its branch that leads to a place other than the root."""
+        if place.empty_branch is not None:
+            return place.node, place.empty_branch
+        return int(self["parent"][place.node]), int(self["branch"][place.node])
+
+    def steps(self, place: Place) -> list[tuple[int, int]]:
+        """The (node, branch) pairs from the root down to a place."""
+        steps = []
+        while place != Place(ROOT):
+            steps.append(self.step_to(place))
+            place = Place(steps[-1][0])
+        return steps[::-1]
+
+    def path(self, place: Place) -> Path:
+        return tuple(branch for _, branch in self.steps(place))
+
+    def nearest(self, path: Path) -> Place:
+        """The place at the end of a path, or the last one on it that exists."""
+        place = Place(ROOT)
+        for branch in path:
+            if place.empty or not 0 <= branch < self.fan_out[place.node]:
+                break
+            place = self.branches(place.node)[branch]
+        return place
+
+    def levels(self) -> list[slice]:
+        """The nodes at each depth."""
+        starts = np.searchsorted(self["depth"], np.arange(self.depth + 2)).tolist()
+        return [slice(starts[depth], starts[depth + 1]) for depth in range(self.depth + 1)]
+
+    def sum_below(self, values: Array) -> Array:
+        """For each node, the sum of `values` over it and all its descendants."""
+        sums = values.copy()
+        for level in self.levels()[:0:-1]:
+            np.add.at(sums, self["parent"][level], sums[level].copy())
+        return sums
+
+    def cut(self, nodes: Array, stop: Stop) -> "Tree":
+        """The tree with these nodes (a mask or numbers) made leaves."""
+        chosen = np.zeros(len(self), bool)
+        chosen[nodes] = True
+        chosen &= self.inner
+        records = self.nodes.copy()
+        records["attribute"][chosen], records["children"][chosen], records["stop"][chosen] = LEAF, 0, stop
+        return self.rebuilt(records, self.counts)
+
+    def rebuilt(self, nodes: Array, counts: Array) -> "Tree":
+        """The tree that hangs from the first of these records, numbered afresh."""
+        nodes, counts = renumber(len(nodes), nodes, counts)
+        return replace(self, nodes=nodes, counts=counts)
+
+    def node_from(self, origin: int) -> int | None:
+        """The node that stands for a node of the grown tree, if it is still there."""
+        found = np.flatnonzero(self["origin"] == origin)
+        return int(found[0]) if len(found) and origin != NONE else None

@@ -1,0 +1,1 @@
+"""Pictures, text and code made from a model."""
