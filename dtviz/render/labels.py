@@ -1,0 +1,79 @@
+"""Users' text made fit to draw: cleaned, measured and wrapped."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from typing import NamedTuple
+
+# Arial's widths, in hundredths of the type size. Its bold is at most 6 wider.
+_WIDTHS = {
+    22: "'ijl",
+    28: " !,./:;I[\\]ft|\xa0",
+    35: '()-`r{}"',
+    50: "*^Jcksvxyz",
+    56: "#$0123456789?L_abdeghnopqu",
+    61: "+<=>~FTZ≤≥−",
+    67: "&ABEKPSVXY",
+    72: "CDHNRUw",
+    78: "GOQ",
+    89: "%Mm",
+    102: "@W…ÆæŒœ—",
+}
+_WIDTH_OF = {character: width for width, characters in _WIDTHS.items() for character in characters}
+# Control characters, what XML forbids, and the marks that would turn the text around them back to front.
+_HARMFUL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_BREAKS = re.compile(r"(?<=[ _/])(?! )|(?<=[^\W\d]-)|(?<=[a-z])(?=[A-Z][a-z])")
+
+
+class Label(NamedTuple):
+    text: str  # in full
+    lines: tuple[str, ...]
+    width: float
+
+
+def harmless(text: str) -> str:
+    """The text with line breaks and tabs as spaces, and other control characters as the replacement character."""
+    return _HARMFUL.sub(lambda found: " " if found[0].isspace() else "\ufffd", text)
+
+
+@lru_cache(maxsize=4096)
+def _advance(character: str, bold: bool) -> int:
+    if unicodedata.category(character) in ("Mn", "Me", "Cf"):
+        return 0
+    if character.isdigit() and character.isascii():
+        return _WIDTH_OF[character]
+    if width := _WIDTH_OF.get(unicodedata.normalize("NFD", character)[0]):
+        return width + 5 * bold
+    if unicodedata.category(character) == "So":  # emoji
+        return 130
+    if unicodedata.east_asian_width(character) in "WF":
+        return 102
+    return (82 if character.isupper() else 66) + 5 * bold
+
+
+def text_width(text: str, size: float, bold: bool = False) -> float:
+    return sum(_advance(character, bold) for character in text) * size / 100
+
+
+def wrap(text: str, size: float, room: float, *, bold: bool = False, most_lines: int | None = None) -> Label:
+    """Lines about `room` wide, which add up to the text unless `most_lines` cuts it short.
+
+    A word may be half as wide again before it is broken, which keeps any threshold in one piece.
+    """
+    text = harmless(text)
+    lines, used = [""], 0.0
+    for word in _BREAKS.split(text):
+        for piece in word if text_width(word, size, bold) > 1.5 * room else [word]:
+            width = text_width(piece.rstrip(), size, bold)
+            if width and len(lines[-1]) > 2 and used + width > room:
+                if len(lines) == most_lines:
+                    return _label(text, [*lines[:-1], lines[-1].rstrip() + "…"], size, bold)
+                lines.append("")
+                used = 0
+            lines[-1] += piece
+            used += text_width(piece, size, bold)
+    return _label(text, lines, size, bold)
+
+
+def _label(text: str, lines: list[str], size: float, bold: bool) -> Label:
+    return Label(text, tuple(lines), max(text_width(line, size, bold) for line in lines))

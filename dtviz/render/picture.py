@@ -1,0 +1,44 @@
+"""An SVG picture as PNG or PDF."""
+
+from io import StringIO
+from math import sqrt
+from types import ModuleType
+from xml.etree.ElementTree import iterparse
+
+from dtviz.i18n import InputError, msg
+
+SHARP, LEGIBLE = 2.0, 0.75  # pixels to a unit of the drawing: the most wanted, and the least that can be read
+LONGEST_SIDE, MOST_PIXELS = 32_000, 64_000_000  # about what viewers open, and 256 MB while it is drawn
+LONGEST_PAGE = 14_400  # points: the largest page that Acrobat opens
+SMALLEST_PRINT = 1 / 24  # half-point type, which a PDF reader can still zoom in on
+
+
+def to_png(svg: str) -> bytes:
+    width, height = _size(svg)
+    scale = min(SHARP, LONGEST_SIDE / max(width, height), sqrt(MOST_PIXELS / (width * height)))
+    if scale < LEGIBLE:
+        raise InputError(msg("This tree is too large to be read as a PNG. Download it as SVG, or make it smaller."))
+    return bytes(_converter().svg_to_png(svg, scale=scale))
+
+
+def to_pdf(svg: str) -> bytes:
+    width, height = _size(svg)
+    scale = min(1.0, LONGEST_PAGE / max(width, height))
+    if scale < SMALLEST_PRINT:
+        raise InputError(msg("This tree is too large for a PDF page. Download it as SVG, or make it smaller."))
+    return bytes(_converter().svg_to_pdf(svg, scale=scale))
+
+
+def _size(svg: str) -> tuple[float, float]:
+    """Read from the opening tag alone, so that a picture too large is refused quickly."""
+    _, root = next(iterparse(StringIO(svg), events=["start"]))
+    return float(root.attrib["width"]), float(root.attrib["height"])
+
+
+def _converter() -> ModuleType:
+    try:
+        import vl_convert  # it has no build for some platforms
+    except ImportError as error:
+        fault = msg("PNG and PDF need the package vl-convert-python, which is not installed. Download SVG instead.")
+        raise InputError(fault) from error
+    return vl_convert
