@@ -1,0 +1,29 @@
+"""The largest table that is read."""
+
+from dtviz.i18n import msg
+from dtviz.tables.notes import TableError
+
+MAX_BYTES = 200 * 2**20  # of a file, and of what it unpacks to
+MAX_ROWS = 2_000_000
+MAX_COLUMNS = 2_000
+MAX_CELLS = 100_000_000
+MARGIN_ROWS = 100  # allowed for titles and the header, until it is known which rows are data
+
+
+def check_bytes(size: int) -> None:
+    if size > MAX_BYTES:
+        raise TableError(msg("The file is larger than the limit of {limit} MB.", limit=MAX_BYTES // 2**20))
+
+
+def check_unpacked(size: int) -> None:
+    if size > MAX_BYTES:
+        raise TableError(msg("Unpacked, the file is larger than the limit of {limit} MB.", limit=MAX_BYTES // 2**20))
+
+
+def check_shape(rows: int, columns: int, margin: int = 0) -> None:
+    if columns > MAX_COLUMNS:
+        raise TableError(msg("The table has more columns than the limit of {limit}.", limit=MAX_COLUMNS))
+    if rows - margin > MAX_ROWS:
+        raise TableError(msg("The table has more rows than the limit of {limit}.", limit=MAX_ROWS))
+    if (rows - margin) * columns > MAX_CELLS:
+        raise TableError(msg("The table has more cells than the limit of {limit}.", limit=MAX_CELLS))

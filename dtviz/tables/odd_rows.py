@@ -1,0 +1,121 @@
+"""Rows that lie in a table without being examples: units, totals, footnotes and repeats of the header."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from dtviz.i18n import Message, msg
+from dtviz.schema import Ints
+from dtviz.tables.cells import BLANK, Cells
+from dtviz.tables.notes import Note, excerpt
+from dtviz.tables.numbers import Numbers
+from dtviz.tables.survey import Survey
+
+_TOTAL = re.compile(r"(grand |sub-?)?(totals?|totais|sum|soma|somatório)( geral| general)?:?", re.IGNORECASE)
+_UNIT = re.compile(r"[(\[].*[)\]]|-?")
+_FOOTNOTE_ROWS = 10
+
+
+@dataclass(frozen=True)
+class _Odd:
+    rows: list[int]
+    left_out: Message
+    kept: Message
+    sure: bool = True
+
+
+def without_odd_rows(survey: Survey, rows: Ints, header: int | None, keep: bool | None, notes: list[Note]) -> Ints:
+    """The rows to read. Unless told, it leaves out the odd ones that it is sure of and only points out the rest."""
+    for find in (_repeated_headers, _units, _footnotes, _totals):
+        for odd in find(survey, rows, header):
+            drop = odd.sure if keep is None else not keep
+            notes.append(Note(odd.left_out if drop else odd.kept, "keep_odd_rows", warning=keep is None))
+            if drop:
+                rows = rows[~np.isin(rows, odd.rows)]
+    return rows
+
+
+def _where(survey: Survey, row: int) -> dict[str, object]:
+    return {"line": row + survey.grid.first_line, "text": excerpt(survey.quote(row))}
+
+
+def _repeated_headers(survey: Survey, rows: Ints, header: int | None) -> Iterator[_Odd]:
+    if header is None or survey.filled[header] < 2:
+        return
+    copies = rows
+    for column in survey.grid.columns:
+        copies = copies[column.codes[copies] == column.codes[header]]
+    if 0 < 2 * len(copies) < len(rows):
+        line = int(copies[0]) + survey.grid.first_line
+        yield _Odd(
+            copies.tolist(),
+            msg("Repeats of the header were left out, the first on line {line}.", line=line),
+            msg("Repeats of the header were kept as data, the first on line {line}.", line=line),
+        )
+
+
+def _units(survey: Survey, rows: Ints, header: int | None) -> Iterator[_Odd]:
+    if header is None or len(rows) < 3:
+        return
+    row = int(rows[0])
+    cells, above_numbers = survey.grid.row(row), survey.text_above_numbers(row)
+    unit_like = np.array([bool(_UNIT.fullmatch(cell)) for cell in cells])
+    if above_numbers.any() and not (survey.like_data(row) & ~unit_like).any():
+        yield _Odd(
+            [row],
+            msg("Line {line} looks like units, and was left out: “{text}”.", **_where(survey, row)),
+            msg("Line {line} looks like units, but was kept as data: “{text}”.", **_where(survey, row)),
+            sure=bool(above_numbers.sum() > 1 or (above_numbers | unit_like).all()),
+        )
+
+
+def _footnotes(survey: Survey, rows: Ints, header: int | None) -> Iterator[_Odd]:
+    """Last lines of one cell each, such as a source, that an empty line sets apart from the table."""
+    last = rows[-_FOOTNOTE_ROWS - 1 :]
+    full = np.flatnonzero(survey.filled[last] > 1)
+    if survey.usual < 2 or not len(full) or full[-1] == len(last) - 1:
+        return
+    footnotes = last[full[-1] + 1 :].tolist()
+    row = footnotes[0]
+    column = survey.grid.columns[int(survey.cells_filled(row).argmax())]
+    if np.count_nonzero(column.codes == column.codes[row]) == 1 and not Numbers.of(column.take(last[-1:])).either.any():
+        yield _Odd(
+            footnotes,
+            msg("The text under the table, from line {line}, was left out: “{text}”.", **_where(survey, row)),
+            msg("The text under the table, from line {line}, was kept as data: “{text}”.", **_where(survey, row)),
+            sure=bool(survey.filled[row - 1] == 0),
+        )
+
+
+def _totals(survey: Survey, rows: Ints, header: int | None) -> Iterator[_Odd]:
+    if len(rows) < 3:
+        return
+    row, columns = int(rows[-1]), survey.grid.columns
+    filled = [column for column in columns if column.codes[row] != BLANK]
+    labels = [column for column in filled if _TOTAL.fullmatch(column[row])]
+    if any((column.codes[rows[:-1]] == column.codes[row]).any() for column in labels):
+        return
+    # Without a label, only a row with blanks, in which all the numbers add up, is suspected.
+    if not labels and (len(filled) >= survey.usual or not all(_is_number(column, row) for column in filled)):
+        return
+    sums = [_adds_up(column.take(rows)) for column in filled if _is_number(column, row)]
+    if labels or (all(sums) and len(rows) > 3):
+        yield _Odd(
+            [row],
+            msg("Line {line} looks like totals, and was left out: “{text}”.", **_where(survey, row)),
+            msg("Line {line} looks like totals, but was kept as data: “{text}”.", **_where(survey, row)),
+            sure=(any(sums) or len(filled) < survey.usual) if labels else len(sums) > 1,
+        )
+
+
+def _is_number(column: Cells, row: int) -> bool:
+    return bool(Numbers.of(column.take(np.array([row]))).either.any())
+
+
+def _adds_up(cells: Cells) -> bool:
+    numbers = Numbers.of(cells)
+    readings = (cells.spread(values, np.nan) for values in (numbers.point, numbers.comma))
+    with np.errstate(over="ignore", invalid="ignore"):
+        return any(values[-1] and np.isclose(np.nansum(values[:-1]), values[-1], 1e-3) for values in readings)

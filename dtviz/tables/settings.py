@@ -1,0 +1,112 @@
+"""What the reader is told, and what it gives back."""
+
+import codecs
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import Literal, get_args
+
+import pandas as pd
+
+from dtviz.i18n import msg
+from dtviz.schema import Kind, spell
+from dtviz.tables.notes import Note, Setting, TableError
+
+Format = Literal["text", "workbook", "arff", "parquet"]
+
+# Choices for a control. Any other encoding or one-character separator is accepted too.
+ENCODINGS = ("utf-8", "cp1252", "utf-16", "mac-roman", "cp850", "cp1250", "cp1251", "cp932", "gb18030", "cp949")
+SEPARATORS = (",", ";", "\t", "|", " ", "")
+
+
+@dataclass(frozen=True, eq=False)
+class ReadSettings:
+    """The defaults mean "work it out"."""
+
+    sheet: str | int | None = None  # a name, or a position from 0
+    encoding: str | None = None
+    separator: str | None = None  # "" for a single column
+    header: bool | int | None = None  # False: none; True: the table's first row; or a line of the file, from 1
+    decimal: str | None = None  # settles the columns that fit both marks
+    missing: tuple[str, ...] = ()  # marks besides the usual ones
+    kinds: tuple[tuple[str, Kind], ...] = ()  # (column, kind)
+    day_first: bool | None = None  # settles the columns that fit both orders
+    keep_case: tuple[str, ...] = ()  # columns in which spellings that differ in case stay apart
+    keep_odd_rows: bool | None = None  # totals, units, footnotes and repeated headers
+
+    def __post_init__(self) -> None:
+        kinds = dict(self.kinds) if not isinstance(self.kinds, Mapping) else self.kinds
+        object.__setattr__(self, "kinds", tuple(sorted(kinds.items())))
+        object.__setattr__(self, "missing", _texts(self.missing, "missing"))
+        object.__setattr__(self, "keep_case", _texts(self.keep_case, "keep_case"))
+        for setting, valid, fault in (
+            (
+                "sheet",
+                isinstance(self.sheet, str | None) or _counts_from(0, self.sheet),
+                msg("The sheet must be a name, or a position counted from 0."),
+            ),
+            (
+                "encoding",
+                self.encoding is None or _is_encoding(self.encoding),
+                msg("“{name}” is not a known text encoding. Try utf-8 or cp1252.", name=str(self.encoding)),
+            ),
+            (
+                "separator",
+                self.separator is None or _is_separator(self.separator),
+                msg("The separator must be one ASCII character, and not a quotation mark or a line break."),
+            ),
+            (
+                "header",
+                isinstance(self.header, bool | None) or _counts_from(1, self.header),
+                msg("The header must be True, False or the number of a line, counted from 1."),
+            ),
+            ("decimal", self.decimal in (None, ".", ","), msg("The decimal mark must be a point or a comma.")),
+            (
+                "kinds",
+                all(kind in get_args(Kind) for kind in kinds.values()),
+                msg("A column's kind must be one of {kinds}.", kinds=get_args(Kind)),
+            ),
+        ):
+            if not valid:
+                raise TableError(fault, setting)  # type: ignore[arg-type]
+
+    # Compared by spelling, because header=True and header=1 differ although True == 1.
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, ReadSettings) and repr(self) == repr(other)
+
+    def __hash__(self) -> int:
+        return hash(repr(self))
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    frame: pd.DataFrame
+    notes: tuple[Note, ...]
+    used: ReadSettings  # each guess filled in; None where a setting had no bearing
+    format: Format
+    sheets: tuple[str, ...] = ()
+
+
+def _texts(values: object, setting: Setting) -> tuple[str, ...]:
+    if values is None:
+        return ()
+    listed = list(values) if isinstance(values, Iterable) and not isinstance(values, str) else [values]
+    if isinstance(values, Mapping | bytes) or not all(isinstance(value, str | Real) for value in listed):
+        raise TableError(msg("The setting “{name}” must be a text or a list of texts.", name=setting), setting)
+    return tuple(map(spell, listed))
+
+
+def _counts_from(first: int, value: object) -> bool:
+    return isinstance(value, Integral) and not isinstance(value, bool) and int(value) >= first
+
+
+def _is_encoding(name: str) -> bool:
+    try:
+        "a".encode(codecs.lookup(name).name)
+    except (LookupError, TypeError, ValueError):
+        return False
+    return True
+
+
+def _is_separator(mark: object) -> bool:
+    return isinstance(mark, str) and len(mark) <= 1 and mark.isascii() and mark not in ('"', "\r", "\n", "\0")
