@@ -89,6 +89,8 @@ class Column:
 
     def read(self, decimal: str | None, day_first: bool | None) -> Any:
         """The column's values, given the conventions that the user or the rest of the file has settled."""
+        decimal = self.settings.decimal or decimal
+        day_first = day_first if self.settings.day_first is None else self.settings.day_first
         if self.wanted is None and not len(self.values.texts):
             return self._categories(decimal) if self.marks.any() else np.full(len(self.lines), np.nan)
         if self.wanted in (None, "numeric") and (values := self._numbers(decimal)) is not None:

@@ -1,6 +1,6 @@
 """Where the table lies in a grid: its title, header and rows."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +13,8 @@ from dtviz.tables.odd_rows import without_odd_rows
 from dtviz.tables.settings import ReadSettings
 from dtviz.tables.survey import Survey
 
+Model = Mapping[str, Attribute]  # a model's columns by name, with the target last
+
 _TITLE_ROWS = 30  # how far down a header is looked for, under lines that pass for rows
 
 
@@ -24,7 +26,7 @@ class Body:
     header: int | bool  # its line, or False
 
 
-def find_body(grid: Grid, settings: ReadSettings, model: Sequence[Attribute], notes: list[Note]) -> Body:
+def find_body(grid: Grid, settings: ReadSettings, model: Model, notes: list[Note]) -> Body:
     filled = sum((column.filled for column in grid.columns), np.int16(0))
     rows = np.flatnonzero(filled)
     if not len(rows):
@@ -52,13 +54,13 @@ def find_body(grid: Grid, settings: ReadSettings, model: Sequence[Attribute], no
     kept = [position for position, name in enumerate(header) if name or grid.columns[position].filled[rows].any()]
     names = [header[position] for position in kept]
     if not named and len(model) - len(kept) in (0, 1) and model:
-        names = [attribute.name for attribute in model[: len(kept)]]
+        names = list(model)[: len(kept)]
         notes.append(Note(msg("The columns were taken to be in the model's order."), "header"))
     columns = [grid.columns[position].take(rows) for position in kept]
     return Body(unique_names(names, model, notes), columns, rows + grid.first_line, named and start + grid.first_line)
 
 
-def _find_start(survey: Survey, model: Sequence[Attribute]) -> int:
+def _find_start(survey: Survey, model: Model) -> int:
     """The first row with more than half as many filled cells as usual, unless a better header follows it."""
     rows, filled = survey.rows, survey.filled
     start = int(rows[np.argmax(2 * filled[rows] > survey.usual)])
@@ -83,15 +85,15 @@ def _heads_what_follows(survey: Survey, start: int, row: int) -> bool:
     return bool(above[-1] == 0 and survey.text_above_numbers(row).any() and not survey.like_data(row).any())
 
 
-def _model_names(cells: list[str], model: Sequence[Attribute]) -> int:
-    return len({tidy(attribute.name).lower() for attribute in model} & {cell.lower() for cell in cells})
+def _model_names(cells: list[str], model: Model) -> int:
+    return len({tidy(name).lower() for name in model} & {cell.lower() for cell in cells})
 
 
-def _is_header(survey: Survey, row: int, model: Sequence[Attribute]) -> bool:
+def _is_header(survey: Survey, row: int, model: Model) -> bool:
     cells = survey.grid.row(row)
     if 2 * _model_names(cells, model) >= survey.filled[row] or survey.text_above_numbers(row).any():
         return True
-    known = {value.lower() for attribute in model for value in attribute.values}
+    known = {value.lower() for attribute in model.values() for value in attribute.values}
     like_data = survey.like_data(row) | np.array([cell.lower() in known for cell in cells])
     return bool(2 * like_data.sum() < survey.filled[row])
 
@@ -135,11 +137,10 @@ def _check_widths(grid: Grid, rows: Ints, header: int | None) -> None:
         raise TableError(fault, "header" if extra.mean() > 0.5 else "separator")
 
 
-def unique_names(header: list[str], model: Sequence[Attribute], notes: list[Note]) -> list[str]:
+def unique_names(header: list[str], model: Model, notes: list[Note]) -> list[str]:
     """A name for each column, spelled as the model spells it."""
-    spelled = {attribute.name for attribute in model}
-    folded = {tidy(attribute.name).lower(): attribute.name for attribute in model if attribute.name not in header}
-    header = [name if name in spelled else folded.get(name.lower(), name) for name in header]
+    folded = {tidy(name).lower(): name for name in model if name not in header}
+    header = [name if name in model else folded.get(name.lower(), name) for name in header]
     names: dict[str, None] = {}
     written = set(header)
     for position, cell in enumerate(header, 1):

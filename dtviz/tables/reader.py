@@ -2,22 +2,25 @@
 
 import os
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
 
+import numpy as np
 import pandas as pd
 
 from dtviz.i18n import msg
 from dtviz.schema import Attribute, Schema, kind_of
-from dtviz.tables import limits
+from dtviz.tables import limits, parquet
+from dtviz.tables.arff import is_arff, read_arff
 from dtviz.tables.cells import Grid
 from dtviz.tables.columns import Column, agreed
 from dtviz.tables.delimited import decode, read_delimited
-from dtviz.tables.layout import find_body
+from dtviz.tables.layout import Model, find_body, unique_names
 from dtviz.tables.notes import Note, TableError, TableWarning
 from dtviz.tables.settings import Format, Reading, ReadSettings
+from dtviz.tables.workbook import OLD_OFFICE, ZIP, Workbook
 
 Source = str | os.PathLike[str] | bytes | IO[bytes] | IO[str]
 _WORK_IT_OUT = ReadSettings()
@@ -87,50 +90,95 @@ def read(data: bytes, settings: ReadSettings = _WORK_IT_OUT, like: object = None
     limits.check_bytes(len(data))
     if not data:
         raise TableError(msg("The file is empty."))
+    if data.startswith((ZIP, OLD_OFFICE)):
+        return _read_workbook(data, replace(settings, encoding=None, separator=None), model)
+    if parquet.is_parquet(data):
+        return _read_parquet(data, replace(settings, sheet=None, encoding=None, separator=None, header=None), model)
     notes: list[Note] = []
     text, encoding = decode(data, settings.encoding)
-    if encoding not in ("utf-8", "utf-16") and settings.encoding is None:
+    if not encoding.startswith("utf") and settings.encoding is None:
         message = msg("The text was read as {name}. If accents look wrong, choose another encoding.", name=encoding)
         notes.append(Note(message, "encoding"))
+    used = replace(settings, sheet=None, encoding=encoding)
+    if is_arff(text):
+        return _read_arff(text, replace(used, separator=None, header=None), model, notes)
     grid, separator = read_delimited(text, settings.separator, notes)
     del text
-    used = replace(settings, sheet=None, encoding=encoding, separator=separator)
-    return _from_grid(grid, "text", used, model, notes)
+    return _from_grid(grid, "text", replace(used, separator=separator), model, notes)
 
 
-def _attributes(like: object) -> tuple[Attribute, ...]:
-    """A model's columns, with the target last."""
+def _attributes(like: object) -> Model:
     if like is None:
-        return ()
+        return {}
     schema = like if isinstance(like, Schema) else getattr(like, "schema_", None)
     if not isinstance(schema, Schema):
         raise TableError(msg("The argument “like” must be a model that has been fitted."))
-    if schema.target in schema.names:
-        return schema.attributes
+    model = dict(zip(schema.names, schema.attributes, strict=True))
     if any(isinstance(label, str | bool) for label in schema.classes):
-        return (*schema.attributes, Attribute(schema.target, "nominal", schema.class_names))
-    return (*schema.attributes, Attribute(schema.target, "numeric"))
+        model.setdefault(schema.target, Attribute(schema.target, "nominal", schema.class_names))
+    else:
+        model.setdefault(schema.target, Attribute(schema.target, "numeric"))
+    return model
 
 
-def _from_grid(
-    grid: Grid, format: Format, used: ReadSettings, model: Sequence[Attribute], notes: list[Note]
-) -> Reading:
+def _read_workbook(data: bytes, used: ReadSettings, model: Model) -> Reading:
+    book = Workbook(data)
+    notes: list[Note] = []
+    try:
+        sheet = book.choose(used.sheet, notes)
+        reading = _from_grid(book.grid(sheet, notes), "workbook", replace(used, sheet=sheet), model, notes)
+    except TableError as error:
+        error.sheets = book.sheets
+        raise
+    return replace(reading, sheets=book.sheets)
+
+
+def _read_arff(text: str, used: ReadSettings, model: Model, notes: list[Note]) -> Reading:
+    declarations, cells, lines = read_arff(text, notes)
+    limits.check_shape(len(lines), len(cells))
+    names = unique_names([declaration.name for declaration in declarations], model, notes)
+    columns = {}
+    for name, column, declared in zip(names, cells, declarations, strict=True):
+        settings = replace(used, decimal=".", day_first=declared.day_first)
+        columns[name] = Column(name, column, lines, settings, model.get(name), declared.kind)
+    return _typed(columns, "arff", used, notes)
+
+
+def _read_parquet(data: bytes, used: ReadSettings, model: Model) -> Reading:
+    notes: list[Note] = []
+    names, arrays = parquet.read_parquet(data, notes)
+    lines = np.arange(1, len(arrays[0]) + 1)
+    wanted = {name: attribute.kind for name, attribute in model.items()} | dict(used.kinds)
+    columns: dict[str, Column | np.ndarray] = {}
+    for name, array in zip(unique_names(names, model, notes), arrays, strict=True):
+        kind = parquet.kind_of_array(array)
+        if kind != "nominal" and wanted.get(name, kind) == kind and not used.missing:
+            columns[name] = parquet.as_values(array)
+        else:
+            columns[name] = Column(name, parquet.as_cells(array), lines, used, model.get(name), kind)
+    return _typed(columns, "parquet", used, notes)
+
+
+def _from_grid(grid: Grid, format: Format, used: ReadSettings, model: Model, notes: list[Note]) -> Reading:
     body = find_body(grid, used, model, notes)
     grid.columns.clear()  # frees their memory
     limits.check_shape(len(body.lines), len(body.names))
-    known = {attribute.name: attribute for attribute in model}
-    columns = [
-        Column(name, cells, body.lines, used, known.get(name))
+    columns = {
+        name: Column(name, cells, body.lines, used, model.get(name))
         for name, cells in zip(body.names, body.columns, strict=True)
-    ]
+    }
     return _typed(columns, format, replace(used, header=body.header), notes)
 
 
-def _typed(columns: list[Column], format: Format, used: ReadSettings, notes: list[Note]) -> Reading:
-    decimal = used.decimal or agreed(column.decimal for column in columns)
-    day_first = agreed(column.day_first for column in columns) if used.day_first is None else used.day_first
-    frame = pd.DataFrame({column.name: column.read(decimal, day_first) for column in columns}, copy=False)
-    notes += [note for column in columns for note in column.notes]
+def _typed(
+    columns: Mapping[str, Column | np.ndarray], format: Format, used: ReadSettings, notes: list[Note]
+) -> Reading:
+    untyped = [column for column in columns.values() if isinstance(column, Column)]
+    decimal = used.decimal or agreed(column.decimal for column in untyped)
+    day_first = agreed(column.day_first for column in untyped) if used.day_first is None else used.day_first
+    typed = {column.name: column.read(decimal, day_first) for column in untyped}
+    frame = pd.DataFrame({**columns, **typed}, copy=False)
+    notes += [note for column in untyped for note in column.notes]
     if day_first is None and any(note.setting == "day_first" for note in notes):
         day_first = True
     kinds = tuple((str(name), kind_of(column)) for name, column in frame.items())
