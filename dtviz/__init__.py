@@ -1,1 +1,6 @@
-"""See how a decision tree learns."""
+"""See how a decision tree learns. Only the names exported here are public."""
+
+from dtviz.estimator import TreeClassifier
+from dtviz.tables import TableError, read_table
+
+__all__ = ["TableError", "TreeClassifier", "read_table"]

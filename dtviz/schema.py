@@ -1,6 +1,6 @@
 """Columns as the learner sees them, and the turning of a DataFrame into arrays."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
 
@@ -61,6 +61,7 @@ class Attribute:
     name: str
     kind: Kind
     values: tuple[str, ...] = ()  # a nominal attribute's categories, in the order of its branches
+    declared_order: bool = field(default=False, compare=False)  # rather than that of first appearance
 
     @classmethod
     def of(cls, name: str, column: pd.Series) -> "Attribute":
@@ -68,9 +69,9 @@ class Attribute:
         if kind != "nominal":
             return cls(name, kind)
         values = _distinct(column)
-        if isinstance(column.dtype, pd.CategoricalDtype) and column.cat.ordered:
+        if declared := isinstance(column.dtype, pd.CategoricalDtype) and bool(column.cat.ordered):
             values.sort(key=column.cat.categories.get_loc)
-        return cls(name, kind, tuple(dict.fromkeys(map(spell, values))))
+        return cls(name, kind, tuple(dict.fromkeys(map(spell, values))), declared)
 
     @property
     def ordered(self) -> bool:
@@ -149,6 +150,28 @@ class Schema:
             values[position] = attribute.encode(columns[attribute.name])
         labels = np.full(len(table), UNKNOWN, np.int32) if target is None else _codes(target, self.class_names)
         return Examples(values, labels)
+
+    def narrowed(self, training: Examples, *others: Examples) -> tuple["Schema", Examples, list[Examples]]:
+        """The schema that these training rows alone would give, with them and the other rows recoded in place."""
+        attributes = list(self.attributes)
+        for position, attribute in enumerate(attributes):
+            if attribute.ordered:
+                continue
+            unknown = len(attribute.values)
+            codes = [np.fmin(rows.values[position], unknown).astype(np.intp) for rows in (training, *others)]
+            kept = pd.unique(codes[0])
+            kept = np.sort(kept[kept != unknown]) if attribute.declared_order else kept[kept != unknown]
+            renumbered = np.full(unknown + 1, np.nan)
+            renumbered[kept] = np.arange(len(kept))
+            for rows, old in zip((training, *others), codes, strict=True):
+                rows.values[position] = renumbered[old]
+            attributes[position] = replace(attribute, values=tuple(attribute.values[code] for code in kept))
+        kept = pd.unique(training.labels)
+        relabelled = np.full(len(self.classes) + 1, UNKNOWN, np.int32)
+        relabelled[kept] = np.arange(len(kept))
+        for rows in (training, *others):
+            rows.labels[:] = relabelled[rows.labels]
+        return Schema(tuple(attributes), self.target, tuple(self.classes[code] for code in kept)), training, [*others]
 
 
 def _target_name(target: pd.Series) -> str:

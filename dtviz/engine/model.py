@@ -3,9 +3,11 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from dtviz.engine.kernels.records import Array, Policy, Table
+import numpy as np
+
+from dtviz.engine.kernels.records import DECISION, Array, Policy, Table
 from dtviz.engine.options import Options
-from dtviz.engine.preparation import policy_of, table_of
+from dtviz.engine.preparation import policy_of
 from dtviz.engine.tree import Tree
 from dtviz.i18n import InputError, Message, msg
 from dtviz.schema import Examples, Schema
@@ -18,7 +20,8 @@ class History:
     training: Examples
     validation: Examples | None
     grown: Tree  # before pruning
-    decisions: Array  # pruning's, in order
+    table: Table
+    decisions: Array = field(default_factory=lambda: np.zeros(0, DECISION))  # pruning's, in order
     notes: tuple[Message, ...] = ()
 
 
@@ -34,10 +37,6 @@ class Model:
         if self.learned is None:
             raise InputError(msg("A saved model holds no training rows. Fit it again to see gains or a size curve."))
         return self.learned
-
-    @cached_property
-    def table(self) -> Table:
-        return table_of(self.schema, self.options, self.history.training)
 
     @cached_property
     def policy(self) -> Policy:

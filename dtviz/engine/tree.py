@@ -44,7 +44,7 @@ class Tree:
 
     nodes: Array
     counts: Array  # each node's classes and their weights, at `first_count:last_count`
-    branch_counts: Ints  # by attribute
+    arity: Ints  # by attribute: its number of values, or 0 if it is ordered
     class_weights: Floats
 
     def __len__(self) -> int:
@@ -61,7 +61,7 @@ class Tree:
     @cached_property
     def fan_out(self) -> Ints:
         """Each node's number of branches, empty ones included."""
-        return np.append(self.branch_counts, 0)[self["attribute"]]
+        return np.append(np.where(self.arity, self.arity, 2), 0)[self["attribute"]]
 
     @cached_property
     def size(self) -> int:

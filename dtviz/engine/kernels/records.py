@@ -49,7 +49,7 @@ class Stop(IntEnum):
     BY_HAND = 10
     NOT_GROWN = 11  # in a part-grown tree
     BUDGET = 12
-    RAISED = 13  # an empty branch that got rows when a subtree was raised
+    RAISED = 13  # a leaf that got new rows when a subtree was raised
 
 
 class Excluded(IntEnum):
@@ -76,7 +76,7 @@ def _record(integers: str, reals: str) -> np.dtype[np.void]:
 
 # A node's children are contiguous and in branch order; `Tree` describes the fields.
 NODE = _record(
-    "parent branch depth attribute first_child children first_count last_count stop origin",
+    "parent branch depth attribute first_child children first_count last_count stop origin fragments",
     "threshold bound margin gain weight errors share withheld",
 )
 COUNT = _record("label", "weight")
@@ -84,6 +84,8 @@ COUNT = _record("label", "weight")
 SCORE = _record("excluded cuts", "gain split_info gini penalty score low high")
 # One step of pruning. `subtree`, `leaf` and `raised` are the errors compared, counted or estimated.
 DECISION = _record("origin verdict child", "rows subtree leaf raised")
+# A row's predicted class, and the place where the most of its weight ends.
+OUTCOME = _record("label node empty_branch", "weight")
 
 
 class Table(NamedTuple):
@@ -98,6 +100,7 @@ class Table(NamedTuple):
     observed: Array  # distinct values of each ordered attribute, if thresholds are observed
     first_observed: Array
     gap: Array  # values closer than this cannot be cut apart
+    close: Array  # how many ranks such values can be apart
     slack: Array  # values this far above a threshold still go left
     averaged: Array  # whether its gain enters C4.5's average
     costs: Array
@@ -129,18 +132,47 @@ class Rows(NamedTuple):
 
 
 class Groups(NamedTuple):
-    """Rows parted by a test: group g is `starts[g]:starts[g + 1]`, and the unknown values come last."""
+    """Rows parted by a test: branch b has `starts[b]:starts[b + 1]`, and the unknown values come last."""
 
     keys: Array
     weights: Array
     starts: Array
-    branches: Array  # of the groups of known values
-    shares: Array  # of an unknown value's weight
+    shares: Array  # by branch: its part of an unknown value's weight
+    reached: Array  # by branch: whether it gets any weight
 
 
-class Part(NamedTuple):
-    """A node's rows, and the same rows in order of each attribute, at `lists[:, start:start + len(keys)]`."""
+class Split(NamedTuple):
+    """A node's groups, and the same groups in order of each listed attribute, from `lists[:, start]` on."""
 
-    rows: Rows
+    groups: Groups
     lists: Array
     start: int
+
+
+class Job(NamedTuple):
+    """What one call to grow is to do. A forced test or leaf needs `one_step`."""
+
+    allowance: int = 2**62  # row visits
+    one_step: bool = False  # split one node, and leave its children to the caller
+    score_only: bool = False  # score the attributes, and write the winner as the node's
+    leaf: bool = False
+    attribute: int = NONE
+    threshold: float = np.nan  # NaN takes the best
+    trace: Array = np.empty(0)  # for one ordered attribute: each cut's improvement, then the sorted values
+
+
+class Scratch(NamedTuple):
+    """One thread's working space."""
+
+    weight_of: Array  # by row, at the present node
+    branch_of: Array
+    spare: Array
+    tallies: Array  # [TALLIES, slot]
+    sums: Array  # [SUMS, nominal attribute]
+    fills: Array  # [nominal attribute, class]: the value that stands in for an unknown one
+    by_class: Array  # [BY_CLASS, class]
+    whole_by_class: Array  # [2, class]
+    scores: Array
+
+
+TALLIES, SUMS, BY_CLASS = 4, 3, 4

@@ -1,0 +1,170 @@
+"""C4.5's error-based pruning: keep a subtree, replace it with a leaf, or raise its heaviest branch."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from dtviz.engine.kernels.compiler import Kernel, helper, tight
+from dtviz.engine.kernels.distribute import child_rows, group_training_rows
+from dtviz.engine.kernels.measures import pessimistic_errors
+from dtviz.engine.kernels.nodes import add_children, describe, room, withheld
+from dtviz.engine.kernels.records import (
+    COUNT,
+    DECISION,
+    EPSILON,
+    LEAF,
+    NODE,
+    NONE,
+    Array,
+    Groups,
+    Policy,
+    Rows,
+    Stop,
+    Table,
+    Verdict,
+)
+
+SLACK = 0.1  # the simpler tree wins unless it is worse by this many errors
+
+
+class Caution(NamedTuple):
+    confidence: float
+    z: float
+    allowance: int  # row visits that trials of raising may take; 0 for no raising
+    limit: int  # stop after this many decisions
+
+
+@Kernel
+def prune_by_estimates(
+    table: Table, policy: Policy, caution: Caution, nodes: Array, counts: Array, rows: Rows
+) -> tuple[Array, Array, Array, int]:
+    """Prune these copies, children first. Returns nodes and counts to renumber, the decisions, and the row visits."""
+    used, counted, visits = len(nodes), len(counts), 0
+    estimates, decisions, decided = np.zeros(used), np.zeros(0, DECISION), 0
+    stack = [(0, rows, _group(table, policy, nodes[0], rows), 0)]
+    while stack and decided < caution.limit:
+        node, rows, groups, done = stack.pop()
+        first = nodes[node]["first_child"]
+        if done < nodes[node]["children"]:
+            stack.append((node, rows, groups, done + 1))
+            child = nodes[first + done]
+            if child["attribute"] == LEAF:
+                estimates[first + done] = _estimate(table, caution, child, counts)
+            else:
+                arrived = child_rows(groups, child["branch"], child["share"], policy.lightest)
+                stack.append((first + done, arrived, _group(table, policy, child, arrived), 0))
+            continue
+
+        subtree, leaf, raised, heaviest = 0.0, _estimate(table, caution, nodes[node], counts), math.inf, first
+        for child in range(first, first + done):
+            subtree += estimates[child]
+            if nodes[heaviest]["weight"] - nodes[child]["weight"] < EPSILON:
+                heaviest = child
+        if visits < caution.allowance:
+            raised, tried = (
+                (leaf, 0)
+                if nodes[heaviest]["attribute"] == LEAF
+                else _try(table, policy, caution, nodes, heaviest, rows)
+            )
+            visits += tried
+        decisions = room(decisions, decided + 1)
+        decision, decided = decisions[decided], decided + 1
+        decision["origin"], decision["child"] = nodes[node]["origin"], nodes[heaviest]["branch"]
+        decision["rows"], decision["subtree"] = nodes[node]["weight"], subtree
+        decision["leaf"], decision["raised"] = leaf, raised
+
+        if leaf - (min(subtree, raised) + SLACK) < EPSILON:
+            decision["verdict"], estimates[node] = Verdict.REPLACE.value, leaf
+            nodes[node]["attribute"], nodes[node]["children"], nodes[node]["stop"] = LEAF, 0, Stop.PRUNED.value
+        elif raised - (subtree + SLACK) < EPSILON:
+            decision["verdict"] = Verdict.RAISE.value
+            _take_test(nodes[node], nodes[heaviest])
+            nodes, used, counts, counted = _redistribute(table, policy, nodes, used, counts, counted, node, rows)
+            estimates = room(estimates, used)
+            stack.append((node, rows, _group(table, policy, nodes[node], rows), 0))
+        else:
+            estimates[node] = subtree
+    return nodes[:used], counts[:counted], decisions[:decided], visits
+
+
+@helper
+def _group(table: Table, policy: Policy, node: Array, rows: Rows) -> Groups:
+    return group_training_rows(table, policy, node["attribute"], node["bound"], rows)
+
+
+@tight
+def _estimate(table: Table, caution: Caution, node: Array, counts: Array) -> float:
+    total, majority = 0.0, 0.0
+    for index in range(node["first_count"], node["last_count"]):
+        weight = counts[index]["weight"] * table.class_weights[counts[index]["label"]]
+        total, majority = total + weight, max(majority, weight)
+    return pessimistic_errors(total, total - majority, caution.confidence, caution.z)
+
+
+@tight
+def _take_test(node: Array, source: Array) -> None:
+    node["attribute"], node["gain"], node["stop"] = source["attribute"], source["gain"], source["stop"]
+    node["threshold"], node["bound"], node["margin"] = source["threshold"], source["bound"], source["margin"]
+    node["first_child"], node["children"] = source["first_child"], source["children"]
+
+
+@tight
+def _child_on(nodes: Array, first: int, children: int, branch: int) -> int:
+    low, high = first, first + children
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (middle, high) if nodes[middle]["branch"] <= branch else (low, middle)
+    return low if nodes[low]["branch"] == branch else NONE
+
+
+@helper
+def _try(table: Table, policy: Policy, caution: Caution, nodes: Array, top: int, rows: Rows) -> tuple[float, int]:
+    """The estimated errors if all these rows went through the subtree at `top`, and the row visits that took."""
+    leaf, counts = np.zeros(1, NODE), np.zeros(len(table.class_weights), COUNT)
+    total, visits = 0.0, 0
+    stack = [(top, _group(table, policy, nodes[top], rows))]
+    while stack:
+        node, groups = stack.pop()
+        for branch in range(len(groups.reached)):
+            if groups.reached[branch]:
+                child = _child_on(nodes, nodes[node]["first_child"], nodes[node]["children"], branch)
+                arrived = child_rows(groups, branch, groups.shares[branch], policy.lightest)
+                visits += len(arrived.keys)
+                if child == NONE or nodes[child]["attribute"] == LEAF:
+                    describe(leaf, 0, arrived, counts, 0)
+                    total += _estimate(table, caution, leaf[0], counts)
+                else:
+                    stack.append((child, _group(table, policy, nodes[child], arrived)))
+    return total, visits
+
+
+@helper
+def _redistribute(
+    table: Table, policy: Policy, nodes: Array, used: int, counts: Array, counted: int, top: int, rows: Rows
+) -> tuple[Array, int, Array, int]:
+    """Send the rows through the subtree at `top` for good. Its nodes are written anew, as empty branches may fill."""
+    stack = [(top, _group(table, policy, nodes[top], rows))]
+    while stack:
+        node, groups = stack.pop()
+        nodes = room(nodes, used + len(groups.reached))
+        old_first, old_children = nodes[node]["first_child"], nodes[node]["children"]
+        first, used = used, add_children(nodes, node, groups, used)
+        for child in range(first, used):
+            branch = nodes[child]["branch"]
+            arrived = child_rows(groups, branch, groups.shares[branch], policy.lightest)
+            counts = room(counts, counted + len(table.class_weights))
+            counted = describe(nodes, child, arrived, counts, counted)
+            nodes[child]["withheld"], nodes[child]["stop"] = (
+                withheld(groups, branch, policy.lightest),
+                Stop.RAISED.value,
+            )
+            old = _child_on(nodes, old_first, old_children, branch)
+            if old != NONE:
+                _take_test(nodes[child], nodes[old])
+                nodes[child]["origin"] = nodes[old]["origin"]
+                if nodes[child]["stop"] != Stop.SPLIT and nodes[child]["weight"] - nodes[old]["weight"] > EPSILON:
+                    nodes[child]["stop"] = Stop.RAISED.value
+            if nodes[child]["attribute"] != LEAF:
+                stack.append((child, _group(table, policy, nodes[child], arrived)))
+    return nodes, used, counts, counted

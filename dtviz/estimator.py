@@ -1,0 +1,220 @@
+"""TreeClassifier: a thin scikit-learn face on the engine."""
+
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags, check_array, check_consistent_length, column_or_1d
+from sklearn.utils.validation import check_is_fitted
+
+from dtviz.analysis.scores import scores_at
+from dtviz.analysis.size_curve import size_curve
+from dtviz.engine import prediction
+from dtviz.engine.learner import learn
+from dtviz.engine.model import Model
+from dtviz.engine.options import C45, Options
+from dtviz.engine.tree import ROOT, Place
+from dtviz.i18n import InputError, msg
+from dtviz.render import dot, svg, text
+from dtviz.schema import Examples, Schema, labelled, spell
+
+Rows = pd.DataFrame | ArrayLike
+
+
+class TreeClassifier(ClassifierMixin, BaseEstimator):
+    """A decision tree: the lectures' ID3 by default, and Weka's J48 from `TreeClassifier.c45()`.
+
+    Numbers and dates are ordered attributes; text, booleans and Categoricals are categories. Any value may be missing.
+    docs/library.md describes every argument.
+    """
+
+    def __init__(
+        self,
+        *,
+        algorithm: str = "id3",
+        criterion: str = "gain",
+        pruning: str = "none",
+        confidence: float = 0.25,
+        subtree_raising: bool = True,
+        missing: str = "fractional",
+        thresholds: str = "midpoint",
+        max_depth: int | None = None,
+        min_rows: float = 1,
+        min_gain: float | None = None,
+        significance: float | None = None,
+        costs: Mapping[str, float] | None = None,
+        cost_weight: float = 1.0,
+        class_weight: Mapping[Any, float] | str | None = None,
+        random_state: int = 0,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.algorithm = algorithm
+        self.criterion = criterion
+        self.pruning = pruning
+        self.confidence = confidence
+        self.subtree_raising = subtree_raising
+        self.missing = missing
+        self.thresholds = thresholds
+        self.max_depth = max_depth
+        self.min_rows = min_rows
+        self.min_gain = min_gain
+        self.significance = significance
+        self.costs = costs
+        self.cost_weight = cost_weight
+        self.class_weight = class_weight
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    @classmethod
+    def c45(cls, **overrides: Any) -> Self:
+        """J48's defaults; `pruning="none"` is its -U."""
+        return cls(**arguments_of(C45) | overrides)
+
+    def fit(self, X: Rows, y: ArrayLike, validation: tuple[Rows, ArrayLike] | None = None) -> Self:
+        """Learn from every column of X. `validation` is the rows that reduced-error pruning is judged on."""
+        table = _as_table(X)
+        if table.empty:
+            raise InputError(msg("The table needs at least one row, and one column besides the target."))
+        held = None
+        if validation is not None:
+            held_table = _named(validation[0], tuple(map(str, table.columns)), isinstance(X, pd.DataFrame))
+            held = held_table, _as_target(validation[1], held_table)
+        model = learn(table, _as_target(y, table), self._options(), held, self.n_jobs)
+        for note in model.history.notes:
+            warnings.warn(str(note), stacklevel=2)
+        return self._hold(model, named=isinstance(X, pd.DataFrame))
+
+    def predict(self, X: Rows) -> NDArray[Any]:
+        codes = prediction.predict(self._fitted.tree, self._encode(X), self.n_jobs)
+        return self.classes_[np.argsort(self._class_order)[codes]]
+
+    def predict_proba(self, X: Rows) -> NDArray[np.float64]:
+        """A column for each of `classes_`."""
+        return prediction.probabilities(self._fitted.tree, self._encode(X), self.n_jobs)[:, self._class_order]
+
+    def score(self, X: Rows, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
+        """Accuracy on the rows that have a class."""
+        examples, known = self._encode_labelled(X, y)
+        right = prediction.predict(self._fitted.tree, examples, self.n_jobs) == examples.labels
+        return float(np.average(right, weights=None if sample_weight is None else np.asarray(sample_weight)[known]))
+
+    def gains(self, path: Sequence[Any] = ()) -> pd.DataFrame:
+        """Every attribute's scores at the node that these branch labels lead to, such as ("Sunny",) or ("<=",)."""
+        schema, tree, place = self._fitted.schema, self._fitted.tree, Place(ROOT)
+        for label in (path,) if isinstance(path, str) else path:
+            tested = not place.empty and tree.inner[place.node]
+            branches = schema.attributes[tree["attribute"][place.node]].branches if tested else ()
+            if spell(label) not in branches:
+                raise KeyError(f"{label!r} is not a branch here; the node has {list(branches) or 'none'}")
+            place = tree.branches(place.node)[branches.index(spell(label))]
+        return scores_at(self._fitted, tree, place).as_frame()
+
+    def size_curve(self, X_val: Rows, y_val: ArrayLike, order: str = "best") -> pd.DataFrame:
+        """Training and validation accuracy from one leaf to the unpruned tree. Orders: best, depth, breadth."""
+        return size_curve(self._fitted, self._encode_labelled(X_val, y_val)[0], order, self.n_jobs)
+
+    def to_dict(self) -> dict[str, Any]:
+        return text.to_dict(self._fitted.schema, self._fitted.tree)
+
+    def to_text(self) -> str:
+        return text.to_text(self._fitted.schema, self._fitted.tree)
+
+    def to_dot(self) -> str:
+        return dot.to_dot(self._fitted.schema, self._fitted.tree)
+
+    def to_svg(self) -> str:
+        return svg.to_svg(self._fitted.schema, self._fitted.tree)
+
+    @property
+    def schema_(self) -> Schema:
+        return self._fitted.schema
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = tags.input_tags.categorical = True
+        return tags
+
+    @property
+    def _fitted(self) -> Model:
+        check_is_fitted(self, "model_")
+        return self.model_
+
+    def _options(self) -> Options:
+        arguments = self.get_params(deep=False)
+        del arguments["n_jobs"]
+        arguments["costs"] = _pairs(self.costs)
+        if not isinstance(self.class_weight, str):
+            arguments["class_weight"] = _pairs(self.class_weight)
+        if self.random_state is None:  # scikit-learn's tools pass this; a tree here is always reproducible
+            arguments["random_state"] = 0
+        return Options(**arguments)
+
+    def _hold(self, model: Model, named: bool) -> Self:
+        classes = model.schema.classes
+        textual = any(isinstance(label, str) for label in classes)
+        keys: Sequence[Any] = model.schema.class_names if textual else classes
+        self.model_ = model
+        self._class_order = np.array(sorted(range(len(classes)), key=keys.__getitem__))
+        self.classes_ = np.array(classes, dtype=object if textual else None)[self._class_order]
+        self.n_features_in_ = len(model.schema.attributes)
+        self.__dict__.pop("feature_names_in_", None)
+        if named:
+            self.feature_names_in_ = np.array(model.schema.names, dtype=object)
+        return self
+
+    def _table(self, X: Rows) -> pd.DataFrame:
+        return _named(X, self._fitted.schema.names, hasattr(self, "feature_names_in_"))
+
+    def _encode(self, X: Rows) -> Examples:
+        return self._fitted.schema.encode(self._table(X))
+
+    def _encode_labelled(self, X: Rows, y: ArrayLike) -> tuple[Examples, NDArray[np.bool_]]:
+        table = self._table(X)
+        target = _as_target(y, table)
+        if not (known := labelled(target)).any():
+            raise InputError(msg("None of these rows has a class, so there is nothing to measure accuracy on."))
+        return self._fitted.schema.encode(table[known], target[known]), known
+
+
+def arguments_of(options: Options) -> dict[str, Any]:
+    """The keywords that give a `TreeClassifier` these options."""
+    weights = options.class_weight if isinstance(options.class_weight, str) else dict(options.class_weight)
+    return asdict(options) | {"costs": dict(options.costs) or None, "class_weight": weights or None}
+
+
+def _pairs(mapping: Mapping[Any, float] | None) -> tuple[tuple[str, float], ...]:
+    return () if mapping is None else tuple((spell(name), value) for name, value in dict(mapping).items())
+
+
+def _as_table(X: Rows) -> pd.DataFrame:
+    if isinstance(X, pd.DataFrame):
+        return X
+    # NumPy would turn a list of numbers and text into text alone.
+    array = check_array(np.array(X, object) if isinstance(X, list) else X, dtype=None, ensure_all_finite=False)
+    return pd.DataFrame(array, columns=[f"x{column}" for column in range(array.shape[1])])
+
+
+def _named(X: Rows, names: tuple[str, ...], by_name: bool) -> pd.DataFrame:
+    """X with the training columns' names, which go by position unless both sides are DataFrames."""
+    table = _as_table(X)
+    if by_name and isinstance(X, pd.DataFrame):
+        return table
+    if table.shape[1] != len(names):  # in scikit-learn's words, which its tools look for
+        raise ValueError(
+            f"X has {table.shape[1]} features, but TreeClassifier is expecting {len(names)} features as input."
+        )
+    return table.set_axis(list(names), axis=1)
+
+
+def _as_target(y: ArrayLike, table: pd.DataFrame) -> pd.Series:
+    if isinstance(y, pd.Series | pd.Categorical) or (isinstance(y, list | tuple) and np.ndim(y) == 1):
+        target = pd.Series(y)
+    else:
+        target = pd.Series(column_or_1d(y, warn=True), name=y.columns[0] if isinstance(y, pd.DataFrame) else None)
+    check_consistent_length(table, target)
+    return target.set_axis(table.index)

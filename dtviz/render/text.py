@@ -1,0 +1,57 @@
+"""The tree as indented text, and as nested dictionaries."""
+
+from typing import Any
+
+from dtviz.engine.conditions import condition_text
+from dtviz.engine.tree import ROOT, Place, Tree
+from dtviz.i18n import ENGLISH, Language
+from dtviz.schema import Schema, as_date
+
+
+def weight_and_errors(tree: Tree, place: Place) -> tuple[float, float]:
+    """The training weight at a place, and how much of it is not of the place's class."""
+    if place.empty:
+        return 0.0, 0.0
+    weight = float(tree["weight"][place.node])
+    return weight, max(weight - float(tree.class_counts(place.node)[tree.label[place.node]]), 0.0)
+
+
+def to_text(schema: Schema, tree: Tree, *, t: Language = ENGLISH) -> str:
+    """A line for each branch, as Weka prints it: a leaf ends in its class, then (rows) or (rows/errors)."""
+    lines = []
+    for place in tree.walk():
+        line = ""
+        if place != Place(ROOT):
+            parent, branch = tree.step_to(place)
+            line = "|   " * tree["depth"][parent] + condition_text(schema, tree, parent, branch, t)
+        if place.empty or not tree.inner[place.node]:
+            weight, errors = weight_and_errors(tree, place)
+            figures = t.number(weight) + (f"/{t.number(errors)}" if round(errors, 2) else "")
+            line += f": {schema.class_names[tree.label[place.node]]} ({figures})"
+        if line:
+            lines.append(" ".join(line.splitlines()))
+    return "\n".join(lines) + "\n"
+
+
+def to_dict(schema: Schema, tree: Tree) -> dict[str, Any]:
+    entries: dict[Place, dict[str, Any]] = {}
+    for place in tree.walk():
+        weight, errors = weight_and_errors(tree, place)
+        entry = entries[place] = {
+            "class": schema.class_names[tree.label[place.node]],
+            "weight": weight,
+            "errors": errors,
+        }
+        if not place.empty and tree.inner[place.node]:
+            attribute, threshold = (
+                schema.attributes[tree["attribute"][place.node]],
+                float(tree["threshold"][place.node]),
+            )
+            entry["attribute"] = attribute.name
+            if attribute.ordered:
+                entry["threshold"] = as_date(threshold).isoformat() if attribute.kind == "date" else threshold
+            entry["children"] = {}
+        if place != Place(ROOT):
+            parent, branch = tree.step_to(place)
+            entries[Place(parent)]["children"][schema.attributes[tree["attribute"][parent]].branches[branch]] = entry
+    return entries[Place(ROOT)]
