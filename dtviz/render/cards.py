@@ -14,6 +14,7 @@ from dtviz.render.labels import Label, text_width, wrap
 from dtviz.schema import Schema
 
 Kind = Literal["inner", "folded", "pending", "leaf", "empty", "more"]
+Mix = list[tuple[int, float]]  # classes and their weights
 
 TITLE_SIZE, TEXT_SIZE = 13, 12
 LINE = 15  # from one baseline to the next
@@ -21,6 +22,8 @@ BAR = 14  # the height of the class distribution
 PAD = 5
 NARROWEST = 46
 TITLE_ROOM, BRANCH_ROOM = 116, 92
+MOST_COUNTED = 4  # classes at a node whose bar shows their counts
+LARGE_SHARE = 0.3  # a card is widened to hold the count of a class this common
 NO_LABEL = Label("", (), 0)
 
 
@@ -34,6 +37,8 @@ class Card:
     title: Label
     weight: float
     rows: str
+    mix: Mix
+    counts: dict[int, str]  # by class, to be written on the bar
     hides: str = ""  # what a folded node says
 
     @property
@@ -42,7 +47,9 @@ class Card:
 
     @cached_property
     def width(self) -> float:
-        return max(NARROWEST, max(self.title.width, text_width(self.rows, TEXT_SIZE)) + 2 * PAD + 2)
+        large = [(label, weight) for label, weight in self.mix if weight >= LARGE_SHARE * self.weight]
+        bars = [count_width(self.counts.get(label, "")) * self.weight / weight for label, weight in large]
+        return max(NARROWEST, max(self.title.width, text_width(self.rows, TEXT_SIZE), *bars) + 2 * PAD + 2)
 
     @property
     def height(self) -> float:
@@ -64,6 +71,10 @@ def rounded(weight: float) -> float:
     return round(float(weight), 0 if weight >= 100 else 1 if weight >= 1 else 2)
 
 
+def count_width(count: str) -> float:
+    return text_width(count, TEXT_SIZE) + 1
+
+
 def rows_text(weight: float, t: Language) -> str:
     return t(plural("{n} row", "{n} rows", rounded(weight)))
 
@@ -73,6 +84,15 @@ def title_of(schema: Schema, tree: Tree, place: Place) -> str:
     if tree.inner[place.node] and not place.empty:
         return schema.names[tree["attribute"][place.node]]
     return schema.class_names[tree.label[place.node]]
+
+
+def mix_of(tree: Tree, place: Place) -> Mix:
+    counts = tree.counts[tree["first_count"][place.node] : tree["last_count"][place.node]]
+    return [] if place.empty else sorted(entry for entry in counts.tolist() if entry[1])
+
+
+def heaviest_classes(mix: Mix, most: int) -> Mix:
+    return sorted(mix, key=lambda entry: -entry[1])[:most]
 
 
 def places_on(tree: Tree, node: int, branches: Collection[int]) -> list[Place]:
@@ -105,12 +125,15 @@ class Cards:
         seen = tree["weight"][[place.node for place in shown if not place.empty]].sum()
         weight = max(0.0, float(tree["weight"][children.start : children.stop].sum() - seen))
         title = self._title(self.t("+{count} more", count=int(tree.fan_out[node]) - len(shown)))
-        return Card(Place(node), "more", NO_LABEL, title, weight, rows_text(weight, self.t))
+        return Card(Place(node), "more", NO_LABEL, title, weight, rows_text(weight, self.t), [], {})
 
     def _make(self, place: Place, unfolded: bool) -> Card:
         tree, t = self.tree, self.t
         weight = 0.0 if place.empty else float(tree["weight"][place.node])
-        said = self._branch(place), self._title(title_of(self.schema, tree, place)), weight, rows_text(weight, t)
+        mix = mix_of(tree, place)
+        counts = {label: t.number(rounded(count)) for label, count in mix} if 1 < len(mix) <= MOST_COUNTED else {}
+        title = self._title(title_of(self.schema, tree, place))
+        said = self._branch(place), title, weight, rows_text(weight, t), mix, counts
         if place.empty or not tree.inner[place.node]:
             return Card(place, "empty" if place.empty else "leaf", *said)
         if unfolded:

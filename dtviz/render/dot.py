@@ -1,11 +1,13 @@
 """The tree as Graphviz source."""
 
+from typing import Any
+
 import pydot
 
 from dtviz.engine.conditions import branch_text
 from dtviz.engine.tree import ROOT, Place, Tree
 from dtviz.i18n import ENGLISH, Language
-from dtviz.render.cards import rounded, rows_text, title_of
+from dtviz.render.cards import heaviest_classes, mix_of, rounded, rows_text, title_of
 from dtviz.render.labels import harmless
 from dtviz.render.palette import class_colour
 from dtviz.schema import Schema
@@ -42,15 +44,14 @@ def _quoted(*lines: str) -> str:
 
 def _class_lines(schema: Schema, tree: Tree, place: Place, t: Language) -> list[str]:
     """The heaviest classes at a node that has more than one."""
-    counts = tree.class_counts(place.node)
-    present = sorted(counts.nonzero()[0].tolist(), key=lambda label: -counts[label])
-    if place.empty or len(present) < 2:
+    if len(mix := mix_of(tree, place)) < 2:
         return []
-    lines = [f"{schema.class_names[c]}: {t.number(rounded(counts[c]))}" for c in sorted(present[:MOST_CLASSES])]
-    return [*lines, "…"] if len(present) > MOST_CLASSES else lines
+    listed = sorted(heaviest_classes(mix, MOST_CLASSES))
+    lines = [f"{schema.class_names[label]}: {t.number(rounded(weight))}" for label, weight in listed]
+    return [*lines, "…"] if len(mix) > MOST_CLASSES else lines
 
 
-def _style(tree: Tree, place: Place) -> dict[str, str]:
+def _style(tree: Tree, place: Place) -> dict[str, Any]:
     colour = class_colour(int(tree.label[place.node]))
     if place.empty:
         return {"color": colour, "style": '"rounded,dashed"', "fontcolor": "gray40"}

@@ -17,7 +17,8 @@ READABLE = 11  # pixels of type
 SMALL_TREE = 16  # nodes: a tree this small opens whole, whatever the room
 PAGE = 12  # branches of a wide split that are shown at a time
 FEWEST = 3  # branches worth showing beside a stub
-MOST_TRIES = 150  # layouts tried for an opening, which bounds its cost on a very large screen
+NEGLIGIBLE = 0.15  # of a node that did not fit: lighter ones would only fill the gaps with trifles
+MOST_WORK = 6000  # nodes laid out in all the tries at an opening, which bounds its cost
 MOST_AT_ONCE = 40  # nodes that `unfold_more` unfolds
 
 
@@ -38,19 +39,22 @@ def opening_folds(
     # Where the ways to be shown overflow the room, there is no sense in holding the rest to less.
     needed, scale = lay_out(cards, unfolded), type_size / TEXT_SIZE
     width, height = max(width / scale, needed.width), max(height / scale, needed.height)
-    queue, tries = [(0.0, ROOT)], 0
-    while queue and tries < MOST_TRIES:
+    queue, work, too_light = [(0.0, ROOT)], 0, 0.0
+    while queue and work < MOST_WORK:
         node = heappop(queue)[1]
+        if tree["weight"][node] < too_light:
+            break
         for branches in _choices(tree, node):
             trial = {**unfolded, node: branches | unfolded.get(node, frozenset())}
-            layout, tries = lay_out(cards, trial), tries + 1
-            if layout.width <= width and layout.height <= height:
-                unfolded = trial
+            layout = lay_out(cards, trial)
+            work += len(layout.boxes)
+            if layout.width > width or layout.height > height:
                 break
-            if layout.height > height + 40:  # fewer branches would be no shallower
-                break
+            unfolded = trial
         if node == ROOT and ROOT not in unfolded:
             unfolded = unfold(tree, unfolded, ROOT, page=FEWEST)
+        if node not in unfolded:
+            too_light = max(too_light, NEGLIGIBLE * tree["weight"][node])
         for child in _inner_below(tree, unfolded, node):
             heappush(queue, (-tree["weight"][child], child))
     return unfolded
@@ -93,8 +97,8 @@ def _inner_below(tree: Tree, unfolded: Unfolded, node: int) -> list[int]:
 
 
 def _choices(tree: Tree, node: int) -> list[frozenset[int]]:
-    """Ways to unfold a node, from the most branches to the fewest."""
-    pages = (PAGE + 4, PAGE, 9, 7, 6, 5, 4, FEWEST)
+    """Ways to unfold a node, from the fewest branches to the most."""
+    pages = (FEWEST, 4, 5, 6, 7, 9, PAGE, PAGE + 4)
     return list(dict.fromkeys(_heaviest(tree, node, page) for page in pages)) if tree.inner[node] else []
 
 

@@ -61,6 +61,8 @@ def wrap(text: str, size: float, room: float, *, bold: bool = False, most_lines:
     A word may be half as wide again before it is broken, which keeps any threshold in one piece.
     """
     text = harmless(text)
+    if (width := text_width(text, size, bold)) <= 1.15 * room:  # not worth a second line
+        return Label(text, (text,), width)
     lines, used = [""], 0.0
     for word in _BREAKS.split(text):
         for piece in word if text_width(word, size, bold) > 1.5 * room else [word]:

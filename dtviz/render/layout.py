@@ -11,6 +11,8 @@ from dtviz.render.view import Unfolded
 MARGIN = 8
 SIBLING_GAP, COUSIN_GAP = 6, 12
 LEAST_DROP, MOST_DROP = 36, 150  # the height in which branches curve
+FAR, CLEARANCE = 150, 10  # a branch that reaches far first drops clear of its neighbours' badges
+AIRY_WIDTH, MOST_SPREAD = 480, 1.4  # a narrow picture is spread towards this width
 LABEL_GAP = 6  # the height of a branch's label beyond its lines
 BADGE = 17  # the height of what hangs below a node
 
@@ -75,11 +77,14 @@ def _place_across(boxes: list[Box]) -> float:
             right[1 : len(child_right) + 1] = [edge + offset for edge in child_right]
         outlines[box] = left, right
     left, right = outlines[boxes[0]]
-    boxes[0].x = MARGIN - min(left)
+    spread = min(MOST_SPREAD, max(1, AIRY_WIDTH / (max(right) - min(left))))
     for box in boxes:
         for child in box.children:
-            child.x += box.x
-    return max(right) - min(left) + 2 * MARGIN
+            child.x = box.x + spread * child.x
+    shift = MARGIN - min(box.x - box.card.span / 2 for box in boxes)
+    for box in boxes:
+        box.x += shift
+    return max(box.x + box.card.span / 2 for box in boxes) + MARGIN
 
 
 def _offsets(outlines: list[Outline]) -> list[float]:
@@ -113,7 +118,8 @@ def _place_down(boxes: list[Box]) -> float:
         top, bend = floor, (floor, floor)
         if depth:
             reach = max(abs(box.x - box.parent.x) for box in level if box.parent)
-            bend = floor, floor + min(MOST_DROP, max(LEAST_DROP, reach / 6))
+            start = floor + (CLEARANCE if reach > FAR and depth > 1 else 0)
+            bend = start, start + min(MOST_DROP, max(LEAST_DROP, reach / 6))
             top = bend[1] + LINE * max(len(box.card.branch.lines) for box in level) + LABEL_GAP
         for box in level:
             box.y, box.bend = top, bend

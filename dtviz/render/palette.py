@@ -24,16 +24,9 @@ SCREEN = Palette(ink="currentColor", paper="var(--st-background-color)", font="i
 
 # After Okabe and Ito's hues, moved to middle tones that stand out on white and on near-black.
 _CLASS_COLOURS = (
-    "#2f7fc9",
-    "#ee9a2b",
-    "#2fb39a",
-    "#b8475f",
-    "#b9a6f5",
-    "#8a7a12",
-    "#7a4fd6",
-    "#d6c765",
-    "#e087b5",
-    "#3d7f78",
+    *("#2a77c4", "#ee9a2b", "#30c59c", "#b43e54", "#b9a6f5", "#8a7a12", "#7a4fd6", "#d6c765", "#df87bb", "#568270"),
+    # Each of these is the farthest from all before it.
+    *("#aa2c8e", "#d48e72", "#10d4f0", "#108e3a", "#d4562c", "#72d472", "#2c6480", "#b8c69c", "#649cb8", "#8e6480"),
 )
 _GOLDEN_TURN = 0.381966  # successive hues stay as far apart as they can
 _TONES = ((0.44, 0.5), (0.62, 0.55), (0.53, 0.3))  # lightness and saturation
@@ -58,4 +51,4 @@ def luminance(colour: str) -> float:
 @cache
 def ink_on(colour: str) -> str:
     """The colour for text that is written on this one."""
-    return "#10151c" if luminance(colour) > 0.22 else "#ffffff"
+    return "#10151c" if luminance(colour) > 0.2 else "#ffffff"

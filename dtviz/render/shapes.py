@@ -40,6 +40,7 @@ class Course(NamedTuple):
     top: float
     bend: tuple[float, float]
     bottom: float
+    lane: float  # its distance from the middle of the branches that lean the same way
 
     def line(self) -> str:
         return f"M{self._down(0)}"
@@ -58,4 +59,4 @@ class Course(NamedTuple):
     def _turn(self, offset: float) -> float:
         """The height of the control points. The outer edge turns later, so a band keeps its width as it leans."""
         lean = atan2(2 * (self.end - self.start), self.bend[1] - self.bend[0])
-        return sum(self.bend) / 2 - offset * tan(lean / 2) / 0.75
+        return sum(self.bend) / 2 - (self.lane + offset) * tan(lean / 2) / 0.75

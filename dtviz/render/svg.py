@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, tostring
 
 from dtviz.engine.tree import ROOT, Place, Tree
 from dtviz.i18n import ENGLISH, Language, plural
-from dtviz.render.cards import BAR, LINE, PAD, TEXT_SIZE, TITLE_SIZE, Card, Cards, rounded
+from dtviz.render.cards import BAR, LINE, PAD, TEXT_SIZE, TITLE_SIZE, Card, Cards, Mix, count_width, heaviest_classes
 from dtviz.render.labels import Label, harmless, text_width
 from dtviz.render.layout import BADGE, LABEL_GAP, Box, lay_out
 from dtviz.render.legend import add_legend
@@ -16,13 +16,11 @@ from dtviz.render.shapes import Course, add, add_box, add_text, spelled
 from dtviz.render.view import WHOLE, View, lit_paths
 from dtviz.schema import Schema
 
-TRUNK = 30  # the width of a branch that all the rows take
+TRUNK = 34  # the width of a branch that all the rows take
 THINNEST = 1.5
-DIMMED = 0.3
+DIMMED = 0.35
 GREY = "#8b95a1"  # for classes too many to tell apart
 MOST_IN_BAR, MOST_IN_BRANCH, MOST_IN_TOOLTIP = 40, 6, 8
-
-Mix = list[tuple[int, float]]  # classes and their weights
 
 
 def to_svg(schema: Schema, tree: Tree, *, t: Language = ENGLISH, palette: Palette = LIGHT, view: View = WHOLE) -> str:
@@ -35,9 +33,8 @@ def to_svg(schema: Schema, tree: Tree, *, t: Language = ENGLISH, palette: Palett
         legend_width, top = add_legend(page, schema, layout.width)
         width = max(width, legend_width)
     drawing = add(page, "g", transform=_at((width - layout.width) / 2, top))
-    _Painter(schema, tree, t, palette, view, lit_paths(tree, view.lit), frozenset(view.marked)).paint(
-        drawing, layout.boxes
-    )
+    painter = _Painter(schema, tree, t, palette, view, lit_paths(tree, view.lit), frozenset(view.marked))
+    painter.paint(drawing, layout.boxes)
     width, height = ceil(width), ceil(top + layout.height)
     svg.attrib.update(width=str(width), height=str(height), viewBox=f"0 0 {width} {height}")
     return tostring(svg, encoding="unicode")
@@ -47,21 +44,33 @@ def _at(x: float, y: float) -> str:
     return f"translate({spelled(x)} {spelled(y)})"
 
 
-def _heaviest(mix: Mix, most: int) -> Mix:
-    return sorted(mix, key=lambda entry: -entry[1])[:most]
-
-
-def _strips(mix: Mix, width: float, most: int) -> Iterator[tuple[str, float, float, float]]:
-    """The colour, weight and edges of each class across a width centred on 0. Those past the `most` are one strip."""
-    kept = sorted(_heaviest(mix, most))
-    strips = [(class_colour(label), weight) for label, weight in kept]
+def _strips(mix: Mix, width: float, most: int) -> Iterator[tuple[int | None, str, float, float]]:
+    """The code, colour and edges of each class across a width centred on 0. Those past the `most` are one strip."""
+    kept = sorted(heaviest_classes(mix, most))
+    strips: list[tuple[int | None, float]] = [*kept]
     total, left = sum(weight for _, weight in mix), -width / 2
     if len(mix) > most:
-        strips.append((GREY, total - sum(weight for _, weight in kept)))
-    for colour, weight in strips:
+        strips.append((None, total - sum(weight for _, weight in kept)))
+    for label, weight in strips:
         right = left + width * weight / total
-        yield colour, weight, left, right
+        yield label, GREY if label is None else class_colour(label), left, right
         left = right
+
+
+def _courses(parent: Box, all_rows: float) -> Iterator[tuple[Box, Course, float]]:
+    """Each child with its branch's course and width. The branches leave their node side by side."""
+    widths = [TRUNK * child.card.weight / all_rows for child in parent.children]
+    leftward = sum(width for child, width in zip(parent.children, widths, strict=True) if child.x < parent.x)
+    total, passed = sum(widths), 0.0
+    for child, width in zip(parent.children, widths, strict=True):
+        middle = passed + width / 2
+        lane = middle - (leftward if child.x < parent.x else leftward + total) / 2
+        yield child, Course(parent.x - total / 2 + middle, child.x, parent.bottom, child.bend, child.y, lane), width
+        passed += width
+
+
+def _label_rise(label: Label) -> float:
+    return LINE * len(label.lines) + LABEL_GAP - 2
 
 
 @dataclass(frozen=True)
@@ -82,7 +91,8 @@ class _Painter:
             card = self._so_far(box.card)
             self._node(nodes, box, card)
             if card.kind == "inner":
-                self._branches(branches, box)
+                for child, course, width in _courses(box, float(self.tree["weight"][ROOT])):
+                    self._branch(branches, child, course, width)
                 stack.extend(reversed(box.children))
 
     def _so_far(self, card: Card) -> Card:
@@ -90,12 +100,6 @@ class _Painter:
         if self.view.grown is None or card.kind not in ("inner", "folded") or self.view.grown[card.place.node]:
             return card
         return replace(card, kind="pending", title=Label("?", ("?",), card.title.width), hides="")
-
-    def _mix(self, card: Card) -> Mix:
-        if card.kind in ("empty", "more"):
-            return []
-        record = self.tree.nodes[card.place.node]
-        return [entry for entry in self.tree.counts[record["first_count"] : record["last_count"]].tolist() if entry[1]]
 
     def _share(self, box: Box) -> float:
         """How much of the lit row comes here. A stub gets what its parent's other branches leave."""
@@ -107,26 +111,24 @@ class _Painter:
     def _opacity(self, box: Box) -> float | None:
         return DIMMED if self.lit and not self._share(box) else None
 
-    def _branches(self, layer: Element, parent: Box) -> None:
-        """The branches leave their node side by side, each as wide as its rows and striped by their classes."""
-        widths = [TRUNK * child.card.weight / float(self.tree["weight"][ROOT]) for child in parent.children]
-        start, ink = parent.x - sum(widths) / 2, self.palette.ink
-        for child, width in zip(parent.children, widths, strict=True):
-            course = Course(start + width / 2, child.x, parent.bottom, child.bend, child.y)
-            start += width
-            group = add(layer, "g", class_="branch", data_to=child.card.id, opacity=self._opacity(child))
-            width, mix = max(THINNEST, width), self._mix(child.card)
-            for colour, _, left, right in _strips(mix, width, MOST_IN_BRANCH):
-                add(group, "path", d=course.band(left, right), fill=colour, fill_opacity=0.55 if width > 3 else 0.85)
-            line = {"d": course.line(), "fill": "none", "stroke": ink}
-            if not mix and child.card.weight:
-                add(group, "path", d=course.band(-width / 2, width / 2), fill=GREY, fill_opacity=0.5)
-            elif not mix:
-                add(group, "path", **line, stroke_opacity=0.4, stroke_dasharray="3 3")
-            if share := self._share(child):
-                add(group, "path", **line, class_="lit", stroke_width=0.75 + 3 * share)
-            elif self.view.on_screen:
-                add(group, "path", **line, class_="trail", stroke_width=0)
+    def _branch(self, layer: Element, box: Box, course: Course, width: float) -> None:
+        """As wide as its rows, and striped by their classes."""
+        card, width = box.card, max(THINNEST, width)
+        group = add(layer, "g", class_="branch", data_to=card.id, opacity=self._opacity(box))
+        for _, colour, left, right in _strips(card.mix, width, MOST_IN_BRANCH):
+            add(group, "path", d=course.band(left, right), fill=colour, fill_opacity=0.65 if width > 3 else 0.9)
+        line = {"d": course.line(), "fill": "none", "stroke": self.palette.ink}
+        if not card.weight:
+            add(group, "path", **line, stroke_opacity=0.4, stroke_dasharray="3 3")
+        elif card.kind == "more":
+            add(group, "path", d=course.band(-width / 2, width / 2), fill=GREY, fill_opacity=0.4)
+        if share := self._share(box):
+            add(group, "path", **line, class_="lit", stroke_width=0.75 + 3 * share)
+        elif self.view.on_screen:
+            add(group, "path", **line, class_="trail", stroke_width=0)
+        if card.branch.lines:  # a gap for the label, which must stay opaque when the rest is dimmed
+            top, height = box.y - _label_rise(card.branch), LINE * len(card.branch.lines)
+            add_box(layer, box.x, top, max(width, 4) + 2, height, fill=self.palette.paper)
 
     def _node(self, layer: Element, box: Box, card: Card) -> None:
         share = self._share(box)
@@ -143,7 +145,7 @@ class _Painter:
         if self.view.on_screen:
             self._describe(group, box, card)
         if card.branch.lines:
-            self._branch_label(group, card.branch)
+            add_text(group, card.branch.lines, 0, -_label_rise(card.branch), class_="condition")
         self._frame(group, card, box.card.height, lit=share > 0)
         self._contents(group, card, box.card.height)
         if card.kind == "folded":
@@ -153,18 +155,12 @@ class _Painter:
         elif card.kind in ("leaf", "empty") and 0 < share < 0.995:
             self._badge(group, self.t.percent(share, 0 if share >= 0.01 else 1), card.height, "share")
 
-    def _branch_label(self, group: Element, label: Label) -> None:
-        height = LINE * len(label.lines)
-        top = -height - LABEL_GAP + 2
-        add_box(group, 0, top, label.width + PAD, height, rx=4, fill=self.palette.paper, fill_opacity=0.88)
-        add_text(group, label.lines, 0, top, class_="condition")
-
     def _frame(self, group: Element, card: Card, height: float, lit: bool) -> None:
         ink, width, is_node = self.palette.ink, card.width, card.kind != "more"
         if is_node and card.place in self.marked:
             group.set("data-marked", "true")
             halo = {"fill": self.palette.mark, "stroke": ink, "stroke_dasharray": "4 3"}
-            add_box(group, 0, -4, width + 8, height + 8, rx=9, **halo)
+            add_box(group, 0, -3.5, width + 7, height + 7, rx=9, **halo)
         add_box(group, 0, 0, width, height, rx=6, fill=self.palette.paper)
         style: dict[str, object] = {"fill": ink, "fill_opacity": 0.04, "stroke": ink, "stroke_opacity": 0.4}
         if card.kind in ("leaf", "empty"):
@@ -185,9 +181,9 @@ class _Painter:
         )
         if card.kind == "empty":
             add_box(group, 0, bar, card.width - 2 * PAD, BAR, fill=self.palette.ink, fill_opacity=0.06)
-        for colour, weight, left, right in _strips(self._mix(card), card.width - 2 * PAD, MOST_IN_BAR):
+        for label, colour, left, right in _strips(card.mix, card.width - 2 * PAD, MOST_IN_BAR):
             add(group, "rect", class_="class", x=left, y=bar, width=right - left, height=BAR, fill=colour)
-            if right - left > 9 and text_width(count := self.t.number(rounded(weight)), TEXT_SIZE) + 2 <= right - left:
+            if label in card.counts and count_width(count := card.counts[label]) <= right - left:
                 add_text(group, [count], (left + right) / 2, bar - 0.25, class_="count", fill=ink_on(colour))
         rows = bar + BAR if card.kind != "more" else bar + BAR / 2
         add_text(group, [card.rows], 0, rows, class_="rows", opacity=faint or 0.75)
@@ -218,7 +214,7 @@ class _Painter:
             group.set("aria-expanded", str(card.kind == "inner").lower())
 
     def _description(self, box: Box, card: Card) -> list[str]:
-        t, name, mix = self.t, card.title.text, self._mix(card)
+        t, name, mix = self.t, card.title.text, card.mix
         if card.kind == "more":
             return [t("Show more branches"), name, card.rows]
         lines = [f"{box.parent.card.title.text}: {card.branch.text}"] if box.parent else []
@@ -229,7 +225,7 @@ class _Painter:
         else:
             lines.append(t("Tests {name}", name=name))
         lines.append(card.rows)
-        for label, weight in _heaviest(mix, MOST_IN_TOOLTIP):
+        for label, weight in heaviest_classes(mix, MOST_IN_TOOLTIP):
             share = t.percent(weight / card.weight)
             lines.append(f"{harmless(self.schema.class_names[label])}: {t.number(weight)} ({share})")
         if len(mix) > MOST_IN_TOOLTIP:

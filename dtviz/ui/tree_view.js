@@ -90,7 +90,7 @@ class TreeView {
     const legend = this.root.querySelector(".legend");
     this.root.style.height = height;
     Object.assign(this.root.dataset, { view, large, pickable });
-    this.camera.largest = readable * 1.55;
+    this.camera.largest = Math.max(1.6, readable * 1.75);
     this.stage.ariaLabel = words.tree;
     legend.ariaLabel = words.legend;
     this.root.querySelector("#keys").textContent = words.keys;

@@ -1,0 +1,48 @@
+import struct
+import sys
+
+import pytest
+
+from dtviz.i18n import InputError
+from dtviz.render.picture import LONGEST_SIDE, to_pdf, to_png
+from dtviz.render.svg import to_svg
+from tests.render.trees import sample
+
+pytest.importorskip("vl_convert")
+
+
+def blank(width, height):
+    return f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}"/>'
+
+
+def pixels(png):
+    assert png.startswith(b"\x89PNG")
+    return struct.unpack(">II", png[16:24])
+
+
+def test_a_png_is_sharp_unless_that_makes_it_too_long():
+    assert pixels(to_png(blank(300, 200))) == (600, 400)
+    assert pixels(to_png(blank(LONGEST_SIDE, 10))) == (LONGEST_SIDE, 10)
+
+
+def test_the_labels_reach_the_png():
+    svg = to_svg(*sample("play_tennis"))
+    assert to_png(svg) != to_png(svg.replace("Outlook", "Weather"))
+
+
+def test_a_pdf_holds_real_text():
+    pdf = to_pdf(to_svg(*sample("play_tennis")))
+    assert pdf.startswith(b"%PDF") and b"/Font" in pdf
+
+
+@pytest.mark.parametrize("convert", [to_png, to_pdf])
+def test_a_huge_picture_is_refused(convert):
+    with pytest.raises(InputError, match="too large"):
+        convert(blank(2_000_000, 3000))
+
+
+@pytest.mark.parametrize("convert", [to_png, to_pdf])
+def test_a_missing_converter_is_named(convert, monkeypatch):
+    monkeypatch.setitem(sys.modules, "vl_convert", None)
+    with pytest.raises(InputError, match="vl-convert-python"):
+        convert(blank(10, 10))
