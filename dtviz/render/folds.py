@@ -34,7 +34,7 @@ def opening_folds(
 ) -> Unfolded:
     """The ways to `showing`, and then as much of the tree, heaviest nodes first, as fits with type of this size."""
     if tree.size <= SMALL_TREE:
-        return {node: frozenset(range(tree.fan_out[node])) for node in np.flatnonzero(tree.inner).tolist()}
+        return unfold_all(tree)
     cards, unfolded = Cards(schema, tree, t, shorten=True), reveal(tree, {}, showing, page=FEWEST + 1)
     # Where the ways to be shown overflow the room, there is no sense in holding the rest to less.
     needed, scale = lay_out(cards, unfolded), type_size / TEXT_SIZE
@@ -58,6 +58,10 @@ def opening_folds(
         for child in _inner_below(tree, unfolded, node):
             heappush(queue, (-tree["weight"][child], child))
     return unfolded
+
+
+def unfold_all(tree: Tree) -> Unfolded:
+    return {node: frozenset(range(tree.fan_out[node])) for node in np.flatnonzero(tree.inner).tolist()}
 
 
 def unfold(tree: Tree, unfolded: Unfolded, node: int, page: int = PAGE) -> Unfolded:

@@ -3,7 +3,7 @@
 from io import StringIO
 from math import sqrt
 from types import ModuleType
-from xml.etree.ElementTree import iterparse
+from xml.etree.ElementTree import fromstring, iterparse, tostring
 
 from dtviz.i18n import InputError, msg
 
@@ -26,7 +26,11 @@ def to_pdf(svg: str) -> bytes:
     scale = min(1.0, LONGEST_PAGE / max(width, height))
     if scale < SMALLEST_PRINT:
         raise InputError(msg("This tree is too large for a PDF page. Download it as SVG, or make it smaller."))
-    return bytes(_converter().svg_to_pdf(svg, scale=scale))
+    if scale < 1:  # the converter takes no scale for PDF, so the picture's own size is changed
+        root = fromstring(svg)
+        root.attrib.update(width=str(width * scale), height=str(height * scale))
+        svg = tostring(root, encoding="unicode")
+    return bytes(_converter().svg_to_pdf(svg))
 
 
 def _size(svg: str) -> tuple[float, float]:

@@ -190,6 +190,8 @@ class _Painter:
 
     def _badge(self, group: Element, text: str, top: float, role: str) -> None:
         badge, ink, paper = add(group, "g", class_=role), self.palette.ink, self.palette.paper
+        if role == "toggle" and self.view.on_screen:
+            add(badge, "title").text = self.t("Unfold")
         fill, colour = (ink, paper) if role == "share" else (paper, ink)
         width = text_width(text, TEXT_SIZE) + 2 * PAD
         add_box(badge, 0, top - 1, width, BADGE, rx=BADGE / 2, fill=fill, stroke=ink, stroke_opacity=0.4)

@@ -30,7 +30,7 @@ class Camera {
 
   get fitScale() {
     const [width, height] = this.room;
-    return Math.min(width / this.size.width, height / this.size.height, this.largest);
+    return Math.min(width / this.size.width, height / this.size.height, this.largest) || 1; // a hidden stage has no room
   }
 
   // The pose at this scale with the drawing centred, and a low one nearer to the top.

@@ -62,11 +62,10 @@ class TreeView {
     const before = this.data;
     Object.assign(this, { data, send });
     this.dress(before);
-    const anchor = this.nodes.get(this.folding ?? data.inView[0]) ?? this.nodes.get("0");
-    const redrawn = data.svg !== before.svg;
+    const [drawn, redrawn] = [this.nodes, data.svg !== before.svg];
     if (redrawn) this.draw();
     if (data.identity !== before.identity) this.open();
-    else if (redrawn || data.large !== before.large || !same(data.inView, before.inView)) this.follow(anchor, before);
+    else if (redrawn || data.large !== before.large || !same(data.inView, before.inView)) this.follow(drawn, before);
     // While a request is on its way, what arrives is older than what the user sees.
     if (data.answered >= this.asked || data.picked !== before.picked) {
       this.picked = data.picked;
@@ -116,9 +115,14 @@ class TreeView {
     return JSON.stringify([this.data.view, this.data.identity]);
   }
 
+  // What a pose was chosen for.
+  get scene() {
+    return JSON.stringify([this.camera.size, this.room, this.data.inView, this.data.large]);
+  }
+
   remember() {
     poses.delete(this.poseKey);
-    if (this.camera.byHand) poses.set(this.poseKey, this.camera.pose);
+    poses.set(this.poseKey, { pose: this.camera.pose, byHand: this.camera.byHand, scene: this.scene });
     if (poses.size > POSES_KEPT) poses.delete(poses.keys().next().value);
   }
 
@@ -133,7 +137,7 @@ class TreeView {
   // The whole drawing if it can be read so, and otherwise the part that matters.
   framed(places, from) {
     const { camera } = this;
-    const k = Math.max(camera.fitScale, 0.8 * this.data.readable);
+    const k = Math.max(camera.fitScale, this.data.small ? 0 : 0.85 * this.data.readable);
     const [width, height] = camera.room;
     const root = positionOf(this.nodes.get("0"));
     const { x, y } = from ?? { x: width / 2 - k * root.x, y: 0, k };
@@ -143,24 +147,27 @@ class TreeView {
   }
 
   open() {
-    const kept = poses.get(this.poseKey);
-    this.camera.byHand = Boolean(kept);
+    const [{ camera, data }, kept] = [this, poses.get(this.poseKey)];
+    camera.byHand = kept?.byHand ?? false;
     this.cursor = undefined;
-    this.room = this.camera.room;
-    this.camera.move(kept ?? this.framed(this.data.inView));
+    this.room = camera.room;
+    if (kept?.scene === this.scene) camera.move(kept.pose);
+    else camera.move(camera.byHand ? camera.showing(this.boxes(data.inView), kept.pose) : this.framed(data.inView));
   }
 
   // After a change to the same tree, the node in question stays put, and then the camera glides to what is new.
-  follow(anchor, before) {
+  follow(drawn, before) {
     const { camera, data } = this;
+    const anchor = drawn.get(this.folding ?? data.inView[0]) ?? drawn.get("0");
     const [was, now] = [anchor, this.nodes.get(anchor.dataset.place) ?? anchor].map(positionOf);
     const { x, y, k } = camera.pose;
     if (was.x !== now.x || was.y !== now.y) camera.move({ k, x: x + k * (was.x - now.x), y: y + k * (was.y - now.y) });
     const moved = this.folding === undefined && (!same(data.inView, before.inView) || !camera.byHand);
     const subjects = moved ? data.inView : this.folding ? [this.folding] : [];
-    const places = [...subjects, ...this.childrenOf(subjects[0] ?? null).map((node) => node.dataset.place)];
+    const children = this.childrenOf(subjects[0] ?? null).map((node) => node.dataset.place);
+    const places = [...subjects, ...children.filter((place) => !drawn.has(place))];
     // A node that was just clicked is in view already.
-    if (data.svg === before.svg && data.large === before.large && same(subjects, [this.picked])) return;
+    if (data.svg === before.svg && data.large === before.large && same(subjects, [this.picked])) return this.remember();
     const pose = camera.byHand ? camera.showing(this.boxes(places)) : this.framed(places, camera.pose);
     camera.move(pose, this.root.dataset.ready === "true");
   }

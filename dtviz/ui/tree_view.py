@@ -4,13 +4,12 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from heapq import nlargest, nsmallest
 from pathlib import Path
-from typing import Any
 
 import streamlit as st
 from cachetools import LRUCache
 
 from dtviz.engine.kernels.records import Array
-from dtviz.engine.tree import Place, Tree
+from dtviz.engine.tree import ROOT, Place, Tree
 from dtviz.i18n import ENGLISH, Language
 from dtviz.render import folds
 from dtviz.render.cards import TEXT_SIZE, place_id
@@ -24,16 +23,15 @@ TREES_KEPT = 12  # whose folds each view remembers
 LARGE_TYPE = 15  # pixels
 FOOTER = 36  # pixels of the view's height that the legend and the buttons take
 USUAL_HEIGHT = 560  # stands for a CSS length until the browser has measured it
+GROWN_WHOLE = 40  # nodes: a growing tree this small is laid out whole, so that no step moves a node
 MOST_LIT, MOST_MARKED = 4, 12  # places that are unfolded to be seen
 STRONGLY_LIT = 0.25  # of the largest share
 
 _HERE = Path(__file__).parent
-_component = st.components.v2.component(
-    "dtviz_tree",
-    # A component is one module, so the camera is joined to the script that uses it.
-    js="\n".join((_HERE / name).read_text("utf-8") for name in ("tree_camera.js", "tree_view.js")),
-    css=(_HERE / "tree_view.css").read_text("utf-8"),
-)
+# A component is one module, so the camera is joined to the script that uses it.
+SCRIPT = "\n".join((_HERE / name).read_text("utf-8") for name in ("tree_camera.js", "tree_view.js"))
+STYLE = (_HERE / "tree_view.css").read_text("utf-8")
+_component = st.components.v2.component("dtviz_tree", js=SCRIPT, css=STYLE)
 
 
 @dataclass
@@ -83,8 +81,11 @@ def tree_view(
     state, lit = memory.trees.setdefault(identity, _Folds()), lit or {}
     room = memory.room or (width, (height if isinstance(height, int) else USUAL_HEIGHT) - FOOTER)
     type_size = LARGE_TYPE if large else folds.READABLE
+    whole = tree.size <= (folds.SMALL_TREE if grown is None else GROWN_WHOLE)
 
     def opening(showing: list[Place]) -> Unfolded:
+        if whole:
+            return folds.unfold_all(tree)
         return folds.opening_folds(schema, tree, *room, t=t, type_size=type_size, showing=showing)
 
     _follow(state, tree, _wanted(picked, marked, lit), (room, type_size), opening, growing=grown is not None)
@@ -100,7 +101,7 @@ def tree_view(
         if request["identity"] != identity:  # a click on a tree that has since been replaced
             return
         if event == "fold":
-            _refold(state, tree, request["action"], request.get("node"))
+            _refold(state, tree, request["action"], request.get("node", ROOT))
         elif on_pick:
             # The room is only noted: choosing the opening again would move the tree under the pointer.
             state.opened_for = (memory.room, type_size)
@@ -113,7 +114,8 @@ def tree_view(
         "picked": picked and place_id(picked),
         "pickable": on_pick is not None,
         "inView": [place_id(place) for place in state.in_view],
-        "room": None if state.by_hand or tree.size <= folds.SMALL_TREE else room,
+        "room": None if state.by_hand or whole else room,
+        "small": tree.size <= folds.SMALL_TREE,
         "byHand": state.by_hand,
         "answered": memory.answered,
         "readable": type_size / TEXT_SIZE,
@@ -159,7 +161,7 @@ def _follow(
     state.in_view = tuple(changed) or state.in_view
 
 
-def _refold(state: _Folds, tree: Tree, action: str, node: Any) -> None:
+def _refold(state: _Folds, tree: Tree, action: str, node: int) -> None:
     if action == "fold":
         state.unfolded = folds.fold(state.unfolded, node)
     elif action == "unfold":

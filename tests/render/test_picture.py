@@ -1,12 +1,13 @@
+import re
 import struct
 import sys
 
 import pytest
 
 from dtviz.i18n import InputError
-from dtviz.render.picture import LONGEST_SIDE, to_pdf, to_png
+from dtviz.render.picture import LONGEST_PAGE, LONGEST_SIDE, to_pdf, to_png
 from dtviz.render.svg import to_svg
-from tests.render.trees import sample
+from tests.render.trees import fan, sample
 
 pytest.importorskip("vl_convert")
 
@@ -33,6 +34,11 @@ def test_the_labels_reach_the_png():
 def test_a_pdf_holds_real_text():
     pdf = to_pdf(to_svg(*sample("play_tennis")))
     assert pdf.startswith(b"%PDF") and b"/Font" in pdf
+
+
+def test_a_wide_tree_is_shrunk_to_a_page_that_readers_open():
+    page_width = re.search(rb"/MediaBox ?\[0 0 ([\d.]+)", to_pdf(to_svg(*fan(300))))[1]
+    assert float(page_width) == pytest.approx(LONGEST_PAGE)
 
 
 @pytest.mark.parametrize("convert", [to_png, to_pdf])
