@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pandas as pd
 import psutil
-from benchmarks.workloads import workload
 
+from benchmarks.workloads import workload
 from dtviz.tables import MAX_BYTES, read_table
 
 ROWS = 200_000

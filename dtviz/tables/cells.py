@@ -2,20 +2,23 @@
 
 import unicodedata
 from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from dtviz.schema import Ints
+from dtviz.schema import Floats, Ints
 
 Mask = NDArray[np.bool_]
 Texts = Any  # a pyarrow array of strings
+T = TypeVar("T")
 
 BLANK = -1
+HEAD_ROWS = 1000  # titles and headers lie within these
 # Lower case, as marks are compared.
 ALWAYS_MISSING = (
     *("?", "#n/a", "#n/d", "#div/0!", "#value!", "#valor!", "#ref!"),
@@ -43,14 +46,57 @@ def among(texts: Texts, marks: Iterable[str]) -> Mask:
     return pc.is_in(pc.utf8_lower(texts), pc.utf8_lower(texts_of(marks))).to_numpy(zero_copy_only=False)
 
 
+def plain_numbers(texts: Texts) -> Floats | None:
+    """The values, if every text is a finite number as programs write it. Much quicker than the full rules."""
+    try:
+        texts[:20].cast(pa.float64())  # a cast that fails is slow, so it is tried on a few first
+        values = texts.cast(pa.float64()).to_numpy()
+    except pa.ArrowInvalid:
+        return None
+    return values if np.isfinite(values).all() else None
+
+
+def narrow_forms(texts: Texts) -> Texts:
+    """With the full-width letters and digits of East Asian keyboards as plain ones."""
+    if not (wide := matches(texts, "[！-～]")).any():
+        return texts
+    narrow = texts_of([unicodedata.normalize("NFKC", text) for text in texts.filter(wide).to_pylist()])
+    return pc.replace_with_mask(texts, pa.array(wide), narrow)
+
+
+def _chunks(column: Texts) -> list[Texts]:
+    return column.chunks if isinstance(column, pa.ChunkedArray) else [column]
+
+
+def each_column(work: Callable[[Any], T], columns: Iterable[Any], rows: int) -> list[T]:
+    """On several threads if the table is long: Arrow and NumPy release the interpreter."""
+    if rows < 20 * HEAD_ROWS:
+        return [work(column) for column in columns]
+    with ThreadPoolExecutor(min(pa.cpu_count(), 4)) as pool:
+        return list(pool.map(work, columns))
+
+
 @dataclass(frozen=True, eq=False)
 class Cells:
     codes: Ints  # for each row, a position in `texts`, or BLANK
-    texts: Texts
+    texts: Texts  # distinct, except that plain numbers may repeat
     stored: Mask  # for each text, whether the file holds it as a number
 
     @classmethod
     def of(cls, column: Texts, clean: Callable[[str], str] = tidy) -> "Cells":
+        head, tail = column[:HEAD_ROWS], column[HEAD_ROWS:]
+        # Where numbers seldom repeat, looking for the repeats would be most of the work of reading.
+        if len(tail) and 2 * len(head.unique()) > HEAD_ROWS:
+            filled = pc.not_equal(tail, "").fill_null(False).to_numpy(zero_copy_only=False)
+            if plain_numbers(tail := tail if filled.all() else tail.filter(filled)) is not None:
+                top = cls.of(head, clean)
+                codes = np.where(filled, np.cumsum(filled, dtype=np.int32) + (len(top.texts) - 1), BLANK)
+                texts = pa.concat_arrays([top.texts, *_chunks(tail.cast(pa.large_string()))])
+                return cls(np.concatenate([top.codes, codes]), texts, np.zeros(len(texts), bool))
+        return cls._distinct(column, clean)
+
+    @classmethod
+    def _distinct(cls, column: Texts, clean: Callable[[str], str]) -> "Cells":
         encoded = pc.dictionary_encode(column)
         if isinstance(encoded, pa.ChunkedArray):
             encoded = encoded.combine_chunks()
@@ -87,16 +133,22 @@ class Cells:
         """With the cells that hold these texts made blank."""
         if not unwanted.any():
             return self
+        if unwanted[: (leading := int(unwanted.sum()))].all():  # as a header's are, which needs no copy of the texts
+            return Cells(np.maximum(self.codes - leading, BLANK), self.texts[leading:], self.stored[leading:])
         codes = np.where(unwanted, BLANK, np.cumsum(~unwanted) - 1).astype(np.int32)
         return Cells(self.spread(codes, BLANK), self.texts.filter(~unwanted), self.stored[~unwanted])
 
     def take(self, rows: Ints) -> "Cells":
-        codes = self.codes[rows]
+        """These rows, which are in order, with only the texts that they hold."""
+        unbroken = len(rows) > HEAD_ROWS and rows[-1] - rows[0] == len(rows) - 1
+        codes = self.codes[rows[0] : rows[-1] + 1] if unbroken else self.codes[rows]
         if len(codes) * 8 < len(self.texts):  # a sample should not cost a pass over every text
             kept, codes = np.unique(np.append(codes, BLANK), return_inverse=True)
             return Cells(codes[:-1] - 1, self.texts.take(kept[1:]), self.stored[kept[1:]])
         taken = Cells(codes, self.texts, self.stored)
-        return taken.without(taken.counts == 0)
+        unused = np.ones(len(self.texts) + 1, bool)
+        unused[codes] = False
+        return taken.without(unused[:-1])
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,9 +10,9 @@ import pandas as pd
 
 from dtviz.i18n import ENGLISH, Language, msg
 from dtviz.schema import MAX_CLASSES, Attribute, Floats, as_date, kind_of
-from dtviz.tables.cells import Cells, texts_of
+from dtviz.tables.cells import Cells, matches, texts_of
 from dtviz.tables.notes import TableError, excerpt
-from dtviz.tables.numbers import Numbers
+from dtviz.tables.numbers import LEADING_ZERO, Numbers
 
 
 def cut_into_classes(
@@ -77,6 +77,7 @@ def parse_numbers(text: str) -> tuple[float, ...]:
     numbers = Numbers.of(cells)
     decimal = numbers.decimal(cells.counts)
     values = cells.spread(numbers.under(decimal or "."), np.nan)
+    values[cells.spread(matches(cells.texts, LEADING_ZERO), False)] = np.nan  # as in "1 000"
     if np.isnan(values).any():
         word = excerpt(words[int(np.isnan(values).argmax())])
         raise TableError(msg("“{text}” is not a number like the rest. Type them as in 1.5; 10; 20.", text=word))

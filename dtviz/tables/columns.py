@@ -13,8 +13,18 @@ import pyarrow.compute as pc
 from dtviz.i18n import Message, msg, plural
 from dtviz.schema import Attribute, Ints, Kind
 from dtviz.tables import numbers
-from dtviz.tables.categories import categorical, merge_case, respell
-from dtviz.tables.cells import ALWAYS_MISSING, MISSING_AMONG_NUMBERS, Cells, Mask, among, matches, texts_of, tidy
+from dtviz.tables.categories import categorical, merge_case, note_lookalikes, respell
+from dtviz.tables.cells import (
+    ALWAYS_MISSING,
+    HEAD_ROWS,
+    MISSING_AMONG_NUMBERS,
+    Cells,
+    Mask,
+    among,
+    matches,
+    texts_of,
+    tidy,
+)
 from dtviz.tables.dates import Dates
 from dtviz.tables.notes import Note, Setting, TableError, excerpt
 from dtviz.tables.numbers import Numbers
@@ -35,6 +45,11 @@ class Column:
     model: Attribute | None = None
     declared: Kind | None = None
     notes: list[Note] = field(default_factory=list)
+    plain: np.ndarray | None = field(init=False)
+
+    def __post_init__(self) -> None:
+        clean = self.wanted in (None, "numeric") and not self.settings.missing
+        self.plain = numbers.beyond_doubt(self.raw) if clean else None
 
     @cached_property
     def chosen(self) -> Kind | None:
@@ -72,13 +87,19 @@ class Column:
 
     @cached_property
     def dates(self) -> Dates | None:
-        if self.wanted not in (None, "date") or (self.wanted is None and self.numbers.either.all()):
+        if (
+            self.plain is not None
+            or self.wanted not in (None, "date")
+            or (self.wanted is None and self.numbers.either.all())
+        ):
             return None
         return Dates.of(self.values.texts)
 
     @cached_property
     def decimal(self) -> str | None:
         """The decimal mark that this column shows by itself."""
+        if self.plain is not None:
+            return "." if matches(self.raw.texts[:HEAD_ROWS], r"\.").any() else None
         if self.wanted in (None, "numeric") and (self.wanted or self.numbers.either.all()):
             return self.numbers.decimal(self.values.counts)
         return None
@@ -89,6 +110,8 @@ class Column:
 
     def read(self, decimal: str | None, day_first: bool | None) -> Any:
         """The column's values, given the conventions that the user or the rest of the file has settled."""
+        if self.plain is not None:
+            return self.plain
         decimal = self.settings.decimal or decimal
         day_first = day_first if self.settings.day_first is None else self.settings.day_first
         if self.wanted is None and not len(self.values.texts):
@@ -106,11 +129,15 @@ class Column:
         if not self._accepts(np.isnan(values), "numeric", self.numbers.either.all()) or self._holds_codes(values):
             return None
         if own is None and self.settings.decimal is None and self.numbers.disputed.any():
-            cell = cells[cells.first(self.numbers.disputed)]
+            where = self._at(cells[cells.first(self.numbers.disputed)])
             if settled == ",":
-                message = msg("In “{name}”, “{cell}” was read with the comma as the decimal mark.", **self._at(cell))
+                message = msg(
+                    "In “{name}”, as in “{cell}”, a comma was taken for decimals, a point for thousands.", **where
+                )
             else:
-                message = msg("In “{name}”, “{cell}” was read with the point as the decimal mark.", **self._at(cell))
+                message = msg(
+                    "In “{name}”, as in “{cell}”, a point was taken for decimals, a comma for thousands.", **where
+                )
             self._note(message, "decimal", warning=settled is None)
         if matches(texts, r"[^\d]$|^[^-\d]|^-[^\d]").any():
             self._note_signs()
@@ -196,7 +223,10 @@ class Column:
                 "“{name}” was read as categories, because its numbers end in “{cell}”.", **self._at(self.unit)
             )
             self._note(message, "kinds", warning=True)
-        return categorical(cells, spellings)
+        column = categorical(cells, spellings)
+        if not (self.declared or known):
+            note_lookalikes(column, self.name, self.notes)
+        return column
 
     def _at(self, cell: str) -> dict[str, Any]:
         return {"name": self.name, "cell": excerpt(cell)}

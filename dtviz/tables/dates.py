@@ -17,11 +17,12 @@ _MONTHS = {"sept": 9} | {
     name.lower().rstrip("."): number
     for locale in ("en", "pt")
     for width in ("wide", "abbreviated")
-    for number, name in get_month_names(width, locale=locale).items()  # type: ignore[arg-type]
+    for number, name in get_month_names(width, locale=locale).items()
 }
 _NAME = rf"(?P<month>{'|'.join(_MONTHS)})\.?"
 _TIME = (
-    r"(?:(?:t|,? )(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,](?P<fraction>\d+))?)?(?: ?(?P<half>[ap])m)?"
+    r"(?:(?:t|,? )(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,](?P<fraction>\d+))?)?"
+    r"(?: ?(?P<half>[ap])m)?"
     r"(?: ?(?P<zone>z|utc|(?P<sign>[+-])(?P<zone_hour>\d\d)(?::?(?P<zone_minute>\d\d))?))?)?"
 )
 # Each format, and whether day and month could be the other way round.

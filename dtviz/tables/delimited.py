@@ -11,11 +11,12 @@ import clevercsv
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from pyarrow import csv as arrow_csv
 
-from dtviz.i18n import Message, msg
+from dtviz.i18n import msg
 from dtviz.schema import Ints
 from dtviz.tables import limits
-from dtviz.tables.cells import Cells, Grid, tidy
+from dtviz.tables.cells import HEAD_ROWS, Cells, Grid, Texts, each_column, tidy
 from dtviz.tables.notes import Note, TableError
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
@@ -52,13 +53,15 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
     if encoding is None:
         raise TableError(msg("The file is not a table, or its encoding is unusual. Choose the encoding."), "encoding")
     try:
-        text = io.TextIOWrapper(io.BytesIO(data), encoding).read().removeprefix("\ufeff")
+        text = data.decode(encoding).removeprefix("\ufeff")
     except UnicodeError as error:
         fault = msg("The file is not text in the encoding {name}. Choose another encoding.", name=encoding)
         raise TableError(fault, "encoding") from error
     if "\0" in text:
         fault = msg("The file holds NUL characters, so it is damaged or not in the encoding {name}.", name=encoding)
         raise TableError(fault, "encoding")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
     return text, codecs.lookup(encoding).name.removesuffix("-sig")
 
 
@@ -80,13 +83,11 @@ def read_delimited(text: str, separator: str | None, notes: list[Note]) -> tuple
         notes.append(Note(msg("The line of dashes under the header was left out.")))
         separator = "|" if separator is None else separator
     if separator is None:
-        separator = _find_separator(text)
-        if separator == " ":
-            notes.append(Note(msg("Spaces were taken to separate the columns."), "separator", warning=True))
+        separator = _find_separator(text, notes)
     return split(text, separator), separator
 
 
-def _find_separator(text: str) -> str:
+def _find_separator(text: str, notes: list[Note]) -> str:
     lines = [line for line in text[:_SAMPLE].split("\n") if line.strip()]
     if len(text) > _SAMPLE and len(lines) > 1:
         lines.pop()  # it was cut short
@@ -94,32 +95,63 @@ def _find_separator(text: str) -> str:
     present = [mark for mark in "\t;,|" if mark in sample]
     if not present:
         words = {len(re.findall(r'"[^"]*"|\S+', line)) for line in lines}
-        return " " if len(lines) > 1 and len(words) == 1 and words != {1} else ""
-    if present == [","] and "," not in lines[0] and all(re.fullmatch(r"-?[\d.]+(,\d+)?", line) for line in lines[1:]):
-        return ""  # one column of numbers with decimal commas
-    if len(present) == 1 and present[0] in lines[0]:
-        return present[0]
+        if len(lines) < 2 or len(words) > 1 or words == {1}:
+            return ""
+        notes.append(Note(msg("Spaces were taken to separate the columns."), "separator", warning=True))
+        return " "
+    if present == [","] and re.fullmatch(r"[^,\n]+(?:\n-?[\d.]+(?:,\d+)?)+", text[: len(sample)].strip()):
+        message = msg("The file was read as one column, with decimal commas.")
+        notes.append(Note(message, "separator", warning=all("," in line for line in lines[1:])))
+        return ""
+    # A mark that every line has equally often needs no weighing; commas come after the marks that values seldom hold.
+    unquoted = re.sub(r'"[^"]*"', "", sample).split("\n")
+    for mark in present:
+        if len(counts := {line.count(mark) for line in unquoted}) == 1 and counts != {0}:
+            return mark
     dialect = clevercsv.Sniffer().sniff(sample, "".join(present))
-    if dialect is not None and (dialect.delimiter or not any(mark in lines[0] for mark in present)):
+    if dialect is not None and (dialect.delimiter or not any(mark in unquoted[0] for mark in present)):
         return dialect.delimiter
-    return max(present, key=lambda mark: sum(mark in line for line in lines))
+    return max(present, key=lambda mark: sum(mark in line for line in unquoted))
 
 
 def split(text: str, separator: str, first_line: int = 1) -> Grid:
     separator = separator or _NO_SEPARATOR
+    if text.endswith("\n\n"):
+        text = text.rstrip("\n")
     widths = _measure(_without_quoted(text, separator, first_line), separator)
-    options: dict[str, Any] = {"dtype": str, "na_filter": False, "skipinitialspace": True, "skip_blank_lines": False}
-    # Naming as many columns as the widest line has keeps pandas from shifting or cutting any row.
-    # The first line tells it the same, since it cannot pad a block in which every line is short.
     width = int(widths.max())
-    lines = (separator.join(["x"] * width) + "\n" + text + "\n").encode(errors="replace")
+    if len(widths) > 1 and text.endswith("\n"):
+        widths = widths[:-1]
     try:
-        frame = pd.read_csv(io.BytesIO(lines), sep=separator, header=None, names=range(width), **options)
-    except pd.errors.ParserError as error:
+        regular = len(widths) > HEAD_ROWS and (widths == width).all() and separator != " "
+        spaced_quotes = '"' in text and re.search(rf' (?<![^{re.escape(separator)}\n] ) *+"', text)
+        texts = (_split_regular if regular and not spaced_quotes else _split_any)(text, separator, width)
+    except (pd.errors.ParserError, pa.ArrowInvalid) as error:
         raise TableError(msg("The lines cannot be split into cells. Choose the separator."), "separator") from error
-    del lines
-    columns = [Cells.of(pa.array(frame.pop(position).iloc[1:]), _unescape) for position in range(width)]
+    # Each column's raw text is let go as soon as it is encoded.
+    columns = each_column(lambda position: Cells.of(texts.pop(position), _unescape), range(width), len(widths))
     return Grid(columns, first_line, widths)
+
+
+def _split_regular(text: str, separator: str, width: int) -> dict[int, Texts]:
+    """Arrow is several times quicker than pandas, but takes neither short lines nor spaces before a quotation."""
+    names = [str(position) for position in range(width)]
+    data = text.encode(errors="replace")
+    table = arrow_csv.read_csv(
+        pa.BufferReader(data),
+        arrow_csv.ReadOptions(column_names=names, block_size=_BLOCK),
+        arrow_csv.ParseOptions(delimiter=separator, newlines_in_values='"' in text, ignore_empty_lines=False),
+        arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+    )
+    return dict(enumerate(table.columns))
+
+
+def _split_any(text: str, separator: str, width: int) -> dict[int, Texts]:
+    options: dict[str, Any] = {"dtype": str, "na_filter": False, "skipinitialspace": True, "skip_blank_lines": False}
+    # A first line as wide as the widest keeps pandas from shifting or cutting any row.
+    lines = io.BytesIO((separator.join(["x"] * width) + "\n" + text).encode(errors="replace"))
+    frame = pd.read_csv(lines, sep=separator, header=None, names=range(width), **options)
+    return {position: pa.array(frame[position].iloc[1:]) for position in range(width)}
 
 
 def _unescape(text: str) -> str:
@@ -142,12 +174,11 @@ def _without_quoted(text: str, separator: str, first_line: int) -> str:
     one_line = closed(r"\n")
     rest = re.sub(rf"{opening}(?:{one_line}|{closed('')}(?=[ ]*(?![^{ends}])))", "x", text)
     if unclosed := re.search(opening, rest):
-        raise TableError(_never_closed(first_line + rest.count("\n", 0, unclosed.start())))
+        line = first_line + rest.count("\n", 0, unclosed.start())
+        raise TableError(
+            msg("A quotation mark opens on line {line} and is never closed. Close or remove it.", line=line)
+        )
     return rest
-
-
-def _never_closed(line: int) -> Message:
-    return msg("A quotation mark opens on line {line} and is never closed. Close it or remove it.", line=line)
 
 
 def _measure(text: str, separator: str) -> Ints:
@@ -162,7 +193,7 @@ def _measure(text: str, separator: str) -> Ints:
         line_ends, marks = np.flatnonzero(block == ord("\n")), block == ord(separator)
         if separator == " ":  # a run of spaces is one separator, and none at the start of a line
             marks &= ~np.roll(marks | (block == ord("\n")), 1)
-        counts = np.diff(np.searchsorted(np.flatnonzero(marks), line_ends), prepend=0) + 1
+        counts = np.add.reduceat(marks, np.append(0, line_ends[:-1] + 1), dtype=np.int32) + 1
         lines, widest = lines + len(counts), max(widest, int(counts.max()))
         filled += int(np.count_nonzero(np.diff(line_ends, prepend=-1) > counts))
         # Empty lines take room too, but a file may have one after every row.

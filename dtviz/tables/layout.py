@@ -28,7 +28,7 @@ class Body:
 
 def find_body(grid: Grid, settings: ReadSettings, model: Model, notes: list[Note]) -> Body:
     filled = sum((column.filled for column in grid.columns), np.int16(0))
-    rows = np.flatnonzero(filled)
+    rows: Ints = np.flatnonzero(filled)
     if not len(rows):
         raise TableError(msg("The file is empty."))
     survey = Survey(grid, rows, np.asarray(filled))
@@ -81,7 +81,7 @@ def _heads_what_follows(survey: Survey, start: int, row: int) -> bool:
     if above.max() < survey.filled[row]:
         # A header with a blank name is narrower than its rows too, so this one must be free of anything like data.
         free = not survey.like_data(row).any()
-        return free and (survey.text_above_numbers(row).any() or survey.repeats_below(row) or above[-1] == 0)
+        return free and bool(survey.text_above_numbers(row).any() or survey.repeats_below(row) or above[-1] == 0)
     return bool(above[-1] == 0 and survey.text_above_numbers(row).any() and not survey.like_data(row).any())
 
 

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from dtviz.schema import Floats
-from dtviz.tables.cells import Cells, Mask, Texts, matches
+from dtviz.tables.cells import HEAD_ROWS, Cells, Mask, Texts, matches, narrow_forms, plain_numbers
 
 _SYMBOL = r"(?:R\$|US\$|[$€£%])"
 _PLAIN = r"^[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?$"
@@ -39,7 +39,8 @@ class Numbers:
 
     @classmethod
     def of(cls, cells: Cells) -> "Numbers":
-        texts, plain = cells.texts, matches(cells.texts, _PLAIN)
+        texts = narrow_forms(cells.texts)
+        plain = matches(texts, _PLAIN)
         point = _floats(texts, plain)
         dotted = pc.match_substring(texts, ".").to_numpy(zero_copy_only=False) & ~cells.stored
         comma = np.where(dotted, np.nan, point)
@@ -73,6 +74,20 @@ class Numbers:
         return None if point == comma else "." if point > comma else ","
 
 
+def beyond_doubt(cells: Cells) -> np.ndarray | None:
+    """The rows' values, if they are plain numbers that the full rules would read the same, with nothing to note."""
+    texts, values = cells.texts, plain_numbers(cells.texts)
+    if values is None or not len(values) or np.abs(values).max() >= 2**53:
+        return None
+    head = texts[:HEAD_ROWS]
+    shows_point = (matches(head, r"\.") & ~matches(head, _GROUPED) & ~cells.stored[:HEAD_ROWS]).any()
+    if not shows_point and pc.any(pc.match_substring(texts, ".")).as_py():
+        return None
+    if matches(texts.filter(values == np.trunc(values)), LEADING_ZERO).any():
+        return None
+    return narrowed(cells.spread(values, np.nan))
+
+
 def _under(texts: Texts, decimal: str, thousands: str) -> Floats:
     valid = matches(texts, _pattern(decimal, thousands))
     for old, new in ((thousands, ""), (" ", ""), (decimal, ".")):
@@ -82,7 +97,7 @@ def _under(texts: Texts, decimal: str, thousands: str) -> Floats:
 
 def _floats(texts: Texts, valid: Mask) -> Floats:
     values = np.full(len(texts), np.nan)
-    values[valid] = texts.filter(valid).cast(pa.float64()).to_numpy()  # correctly rounded, unlike pandas' default
+    values[valid] = texts.filter(valid).cast(pa.float64()).to_numpy()
     values[np.isinf(values)] = np.nan
     return values
 

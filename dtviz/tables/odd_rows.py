@@ -44,15 +44,14 @@ def _where(survey: Survey, row: int) -> dict[str, object]:
 def _repeated_headers(survey: Survey, rows: Ints, header: int | None) -> Iterator[_Odd]:
     if header is None or survey.filled[header] < 2:
         return
-    copies = rows
-    for column in survey.grid.columns:
-        copies = copies[column.codes[copies] == column.codes[header]]
+    copies = rows[survey.copies(header)[rows]]
     if 0 < 2 * len(copies) < len(rows):
         line = int(copies[0]) + survey.grid.first_line
         yield _Odd(
             copies.tolist(),
             msg("Repeats of the header were left out, the first on line {line}.", line=line),
             msg("Repeats of the header were kept as data, the first on line {line}.", line=line),
+            sure=not survey.like_data(header).any(),
         )
 
 
@@ -62,7 +61,10 @@ def _units(survey: Survey, rows: Ints, header: int | None) -> Iterator[_Odd]:
     row = int(rows[0])
     cells, above_numbers = survey.grid.row(row), survey.text_above_numbers(row)
     unit_like = np.array([bool(_UNIT.fullmatch(cell)) for cell in cells])
-    if above_numbers.any() and not (survey.like_data(row) & ~unit_like).any():
+    like_data = survey.like_data(row) & ~unit_like
+    # A dash under a number's name says "no unit"; a row of nothing else is no example.
+    bare = unit_like.all() and not survey.recurs(row, in_copies=True).any() and survey.numeric_below(row).any()
+    if (above_numbers.any() or bare) and not like_data.any():
         yield _Odd(
             [row],
             msg("Line {line} looks like units, and was left out: “{text}”.", **_where(survey, row)),

@@ -14,7 +14,7 @@ from dtviz.i18n import msg
 from dtviz.schema import Attribute, Schema, kind_of
 from dtviz.tables import limits, parquet
 from dtviz.tables.arff import is_arff, read_arff
-from dtviz.tables.cells import Grid
+from dtviz.tables.cells import Grid, each_column
 from dtviz.tables.columns import Column, agreed
 from dtviz.tables.delimited import decode, read_delimited
 from dtviz.tables.layout import Model, find_body, unique_names
@@ -163,11 +163,11 @@ def _from_grid(grid: Grid, format: Format, used: ReadSettings, model: Model, not
     body = find_body(grid, used, model, notes)
     grid.columns.clear()  # frees their memory
     limits.check_shape(len(body.lines), len(body.names))
-    columns = {
-        name: Column(name, cells, body.lines, used, model.get(name))
-        for name, cells in zip(body.names, body.columns, strict=True)
-    }
-    return _typed(columns, format, replace(used, header=body.header), notes)
+    cells = dict(zip(body.names, body.columns, strict=True))
+    columns = each_column(
+        lambda name: Column(name, cells[name], body.lines, used, model.get(name)), cells, len(body.lines)
+    )
+    return _typed(dict(zip(cells, columns, strict=True)), format, replace(used, header=body.header), notes)
 
 
 def _typed(

@@ -1,6 +1,6 @@
 """How a row compares with the rows below it: the evidence for titles, headers and rows of units."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -12,6 +12,7 @@ from dtviz.tables.dates import Dates
 from dtviz.tables.numbers import Numbers
 
 _SAMPLE_ROWS = 200
+_NARROW = 4
 
 
 @dataclass(eq=False)
@@ -19,6 +20,7 @@ class Survey:
     grid: Grid
     rows: Ints  # those that are not empty
     filled: Ints  # how many cells each row of the grid has filled
+    _copies: dict[int, Mask] = field(default_factory=dict)
 
     @cached_property
     def usual(self) -> int:
@@ -43,24 +45,36 @@ class Survey:
         return min(int(np.searchsorted(self.rows, row)), _SAMPLE_ROWS - 1)
 
     def numeric_below(self, row: int) -> Mask:
-        """Which columns hold mostly numbers or dates below the row."""
-        ordered, text = (mask[:, self._place(row) + 1 :].sum(axis=1) for mask in self._sample)
+        """Which columns hold mostly numbers or dates below the row, copies of it aside."""
+        below = (self.rows[:_SAMPLE_ROWS] > row) & ~self.copies(row)[self.rows[:_SAMPLE_ROWS]]
+        ordered, text = (mask[:, below].sum(axis=1) for mask in self._sample)
         return (ordered > 0) & (ordered >= MOSTLY * (ordered + text))
 
     def text_above_numbers(self, row: int) -> Mask:
         return self._sample[1][:, self._place(row)] & self.numeric_below(row) & ~self.recurs(row)
 
-    def recurs(self, row: int) -> Mask:
-        """Which of the row's cells occur again further down their column, other than in a copy of the whole row."""
-        below = [column.codes[row + 1 :] == column.codes[row] for column in self.grid.columns]
-        return np.array([same.any() for same in below]) & self.cells_filled(row)
+    def copies(self, row: int) -> Mask:
+        """Which rows of the grid equal this one, as the headers of files joined end to end do."""
+        if row not in self._copies:
+            self._copies[row] = np.ones(len(self.filled), bool)
+            for column in self.grid.columns:
+                self._copies[row] &= column.codes == column.codes[row]
+        return self._copies[row]
+
+    def recurs(self, row: int, in_copies: bool = False) -> Mask:
+        """Which of the row's cells occur again further down their column."""
+        others = True if in_copies else ~self.copies(row)[row + 1 :]
+        below = (((column.codes[row + 1 :] == column.codes[row]) & others).any() for column in self.grid.columns)
+        return np.fromiter(below, bool) & self.cells_filled(row)
 
     def cells_filled(self, row: int) -> Mask:
         return np.array([column.codes[row] != BLANK for column in self.grid.columns])
 
     def like_data(self, row: int) -> Mask:
         """Which of the row's cells are numbers, dates or marks for missing, or recur."""
-        return self.cells_filled(row) & ~self._sample[1][:, self._place(row)] | self.recurs(row)
+        # In a narrow table of text, a copy of the whole row is more likely an example than a repeated header.
+        narrow = self.filled[row] < _NARROW and not self.text_above_numbers(row).any()
+        return self.cells_filled(row) & ~self._sample[1][:, self._place(row)] | self.recurs(row, bool(narrow))
 
     def repeats_below(self, row: int) -> bool:
         """Whether values repeat so much below the row that a row of data would have some that recur."""

@@ -1,0 +1,143 @@
+import datetime
+from decimal import Decimal
+
+import pandas as pd
+import pyarrow as pa
+import pytest
+
+from dtviz.tables import TableError
+from tests.tables.files import ods, ods_row, parquet, reading, table, warned, xlsx, zipped
+
+ROWS = [["a", "b"], [1, "x"], [2, "y"]]
+
+
+def test_a_workbook_keeps_stored_numbers_and_reads_text_by_the_rules():
+    day = datetime.date(2025, 4, 3)
+    rows = [
+        ["Title"],
+        [],
+        ["n", "t", "code", "d", "ok"],
+        [1.234, "1.200", "007", day, True],
+        ["2,5", "0,5", 12, "", False],
+    ]
+    data = xlsx(corner=(2, 1), Data=rows)
+    assert table(data) == {
+        "n": [1.234, 2.5],
+        "t": [1200, 0.5],
+        "code": ["007", "12"],
+        "d": [pd.Timestamp(day), None],
+        "ok": ["TRUE", "FALSE"],
+    }
+    assert reading(data).used.header == 5
+    assert table(data, header=5) == table(data)
+    assert table(xlsx(Data=[["n"], [1.234]]), decimal=",") == {"n": [1.234]}
+
+
+def test_the_fullest_sheet_opens_and_others_can_be_chosen():
+    data = xlsx(Cover=[["k"], [9]], Data=ROWS, Blank=[])
+    opened = reading(data)
+    assert (opened.used.sheet, opened.sheets) == ("Data", ("Cover", "Data", "Blank"))
+    assert table(data, sheet="Cover") == table(data, sheet=0) == {"k": [9]}
+    for sheet, cause in (("Other", "Cover, Data, and Blank"), (3, "no sheet"), ("Blank", "empty")):
+        with pytest.raises(TableError, match=cause) as refusal:
+            reading(data, sheet=sheet)
+        assert (refusal.value.setting, refusal.value.sheets) == ("sheet", opened.sheets)
+
+
+def test_a_cell_merged_down_fills_its_rows():
+    data = xlsx(Data=[["a", "b"], [1], [2]], edit=lambda sheet: sheet.merge_range("B2:B3", "x"))
+    assert table(data)["b"] == ["x", "x"]
+
+
+def test_a_remark_beside_a_sheets_table_is_kept_apart():
+    rows = [["a", "b"], [1, "x", "", "check this"], [2, "y"]]
+    assert table(xlsx(Data=rows)) == {"a": [1, 2], "b": ["x", "y"], "column 3": ["check this", None]}
+
+
+def test_ods_with_the_padding_that_libreoffice_writes():
+    data = ods(ods_row("a", "b"), ods_row(1.5, "x", repeated=2), ods_row(repeated=1_048_000))
+    assert table(data) == {"a": [1.5, 1.5], "b": ["x", "x"]}
+
+
+ARFF = r"""% a comment, with 'quotes
+@relation 'a test'
+@attribute	'the size'	integer % cut by nobody
+@ATTRIBUTE code{1, 2}
+@attribute gene {Aa, AA, 'it\'s, 5%'}
+@attribute day date "MM/dd/yyyy"
+@attribute note string
+@data
+2.7, 1, Aa, "03/04/2025", 'say "hi"' % a remark
+
+% between rows
+?,	2,	'it\'s, 5%', ?, NA
+1.200,2,AA,03/05/2025,?
+"""
+
+
+def test_arff_keeps_its_declared_kinds():
+    assert table(ARFF) == {
+        "the size": [2.7, None, 1.2],
+        "code": ["1", "2", "2"],
+        "gene": ["Aa", "it's, 5%", "AA"],
+        "day": [pd.Timestamp("2025-03-04"), None, pd.Timestamp("2025-03-05")],
+        "note": ['say "hi"', "NA", None],
+    }
+    assert not warned(ARFF)
+    assert table("@relation r\n@attribute a real\n@attribute b {x y}\n@data\n1\tx\n2 y\n") == {
+        "a": [1, 2],
+        "b": ["x", "y"],
+    }
+
+
+def test_parquet_keeps_its_declared_kinds():
+    data = parquet(
+        code=["007", "?", None],
+        whole=pa.array([1, 2, 3], pa.uint8()),
+        single=pa.array([0.1, None, float("inf")], pa.float32()),
+        money=[Decimal("1.10"), None, Decimal(2)],
+        flag=[True, False, None],
+        day=[datetime.date(2025, 4, 3), None, None],
+        level=pa.DictionaryArray.from_arrays([1, 1, 0], ["b", "B", "unused"]),
+        nothing=[None] * 3,
+    )
+    assert table(data) == {
+        "code": ["007", "?", None],
+        "whole": [1, 2, 3],
+        "single": [0.1, None, None],
+        "money": [1.1, None, 2],
+        "flag": ["True", "False", None],
+        "day": [pd.Timestamp("2025-04-03"), None, None],
+        "level": ["B", "B", "b"],
+        "nothing": [None] * 3,
+    }
+    changed = table(data, kinds={"whole": "nominal", "code": "numeric"}, missing=["2"])
+    assert (changed["whole"], changed["code"]) == (["1", None, "3"], [7, None, None])
+    assert (changed["day"], changed["money"]) == (table(data)["day"], [1.1, None, None])
+
+
+@pytest.mark.parametrize("name", ["PAR1", "PK", "BMI", "ID3", "MZ"])
+def test_a_column_named_like_a_format_is_text(name):
+    assert table(f"{name},y\n1,a\n") == {name: [1], "y": ["a"]}
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("@relation r\n@attribute a real\n@data\n{0 1}\n", "Sparse"),
+        ("@relation r\n@attribute a relational\n@end a\n@data\n", "relational"),
+        ("@relation r\n@attribute a real\n", "no @data"),
+        ("@relation r\n@attribute a real\n@data\n", "no data rows"),
+        ("@relation r\n@attribute a real\n@data\n1\n2,3\n", "Line 5 has 2 values"),
+        ("@relation r\n@attribute a real\n@data\nx\n", "line 4 has “x”"),
+        (parquet(a=[[1]]), "list"),
+        (parquet(a=[1])[:-9], "damaged"),
+        (xlsx(Data=ROWS)[:-40], "damaged"),
+        (zipped({"word/document.xml": ""}), "DOCX"),
+        (zipped({"table.csv": "a,b"}), "ZIP"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and len(value) < 25 else "",
+)
+def test_refusals_name_the_cause(content, cause):
+    with pytest.raises(TableError, match=cause):
+        reading(content)
