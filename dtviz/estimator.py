@@ -1,8 +1,11 @@
 """TreeClassifier: a thin scikit-learn face on the engine."""
 
+import os
 import warnings
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from numbers import Integral
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -12,18 +15,25 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags, check_array, check_consistent_length, column_or_1d
 from sklearn.utils.validation import check_is_fitted
 
+from dtviz import storage
 from dtviz.analysis.scores import scores_at
 from dtviz.analysis.size_curve import size_curve
 from dtviz.engine import prediction
+from dtviz.engine.arguments import arguments_of, options_of, refusal
 from dtviz.engine.learner import learn
 from dtviz.engine.model import Model
 from dtviz.engine.options import C45, Options
+from dtviz.engine.preparation import table_of
 from dtviz.engine.tree import ROOT, Place
 from dtviz.i18n import InputError, msg
-from dtviz.render import dot, svg, text
+from dtviz.render import dot, logic, python, sql, svg, text
+from dtviz.render.folds import opening_folds
+from dtviz.render.view import View
 from dtviz.schema import Examples, Schema, labelled, spell
 
 Rows = pd.DataFrame | ArrayLike
+WHOLE_IN_NOTEBOOK = 40  # nodes; a larger tree is folded to the room below
+NOTEBOOK_ROOM = 1100, 800  # pixels
 
 
 class TreeClassifier(ClassifierMixin, BaseEstimator):
@@ -77,14 +87,16 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: Rows, y: ArrayLike, validation: tuple[Rows, ArrayLike] | None = None) -> Self:
         """Learn from every column of X. `validation` is the rows that reduced-error pruning is judged on."""
-        table = _as_table(X)
+        options, table = self._options(), _as_table(X)
         if table.empty:
             raise InputError(msg("The table needs at least one row, and one column besides the target."))
         held = None
         if validation is not None:
+            if not isinstance(validation, tuple | list) or len(validation) != 2:
+                raise InputError(msg("The argument “validation” must be a pair: the rows, and their classes."))
             held_table = _named(validation[0], tuple(map(str, table.columns)), isinstance(X, pd.DataFrame))
             held = held_table, _as_target(validation[1], held_table)
-        model = learn(table, _as_target(y, table), self._options(), held, self.n_jobs)
+        model = learn(table, _as_target(y, table), options, held, self.n_jobs)
         for note in model.history.notes:
             warnings.warn(str(note), stacklevel=2)
         return self._hold(model, named=isinstance(X, pd.DataFrame))
@@ -118,6 +130,10 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
         """Training and validation accuracy from one leaf to the unpruned tree. Orders: best, depth, breadth."""
         return size_curve(self._fitted, self._encode_labelled(X_val, y_val)[0], order, self.n_jobs)
 
+    def rules(self) -> pd.DataFrame:
+        """A rule for each leaf: its conditions, its class, and the training rows there with its accuracy on them."""
+        return logic.rules_table(self._fitted.schema, self._fitted.tree)
+
     def to_dict(self) -> dict[str, Any]:
         return text.to_dict(self._fitted.schema, self._fitted.tree)
 
@@ -130,6 +146,18 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
     def to_svg(self) -> str:
         return svg.to_svg(self._fitted.schema, self._fitted.tree)
 
+    def to_python(self) -> str:
+        """The source of a module with `predict(row)`, which needs only the standard library."""
+        return python.to_python(self._fitted.schema, self._fitted.tree)
+
+    def to_sql(self) -> str:
+        """One CASE expression that gives the class."""
+        return sql.to_sql(self._fitted.schema, self._fitted.tree)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write JSON for `dtviz.load`. It holds no training rows."""
+        Path(path).expanduser().write_bytes(storage.dumps(self._fitted, hasattr(self, "feature_names_in_")))
+
     @property
     def schema_(self) -> Schema:
         return self._fitted.schema
@@ -139,20 +167,45 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
         tags.input_tags.allow_nan = tags.input_tags.string = tags.input_tags.categorical = True
         return tags
 
+    def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, str]:
+        if not hasattr(self, "model_"):
+            return super()._repr_mimebundle_(**kwargs)
+        schema, tree = self.model_.schema, self.model_.tree
+        unfolded = None if tree.size <= WHOLE_IN_NOTEBOOK else opening_folds(schema, tree, *NOTEBOOK_ROOM)
+        return {"text/plain": repr(self), "image/svg+xml": svg.to_svg(schema, tree, view=View(unfolded))}
+
+    @property
+    def _repr_html_(self) -> Callable[[], str]:
+        if hasattr(self, "model_"):  # a notebook would prefer scikit-learn's box to the drawing
+            raise AttributeError("A fitted tree is shown as SVG.")
+        return super()._repr_html_
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Without what can be worked out again: the kernels' table, and the arrays that each tree has cached."""
+        state = dict(super().__getstate__())
+        if model := state.get("model_"):
+            history = model.learned and replace(model.learned, table=None, grown=replace(model.learned.grown))
+            state["model_"] = replace(model, tree=replace(model.tree), learned=history)
+        return state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if (model := state.get("model_")) and model.learned:
+            table = table_of(model.schema, model.options, model.learned.training)
+            state = state | {"model_": replace(model, learned=replace(model.learned, table=table))}
+        super().__setstate__(state)
+
     @property
     def _fitted(self) -> Model:
         check_is_fitted(self, "model_")
         return self.model_
 
     def _options(self) -> Options:
+        if self.n_jobs is not None and not (isinstance(self.n_jobs, Integral) and self.n_jobs):
+            raise refusal("n_jobs", self.n_jobs, "None, 1, 2, …, -1, -2, …")
         arguments = self.get_params(deep=False)
-        del arguments["n_jobs"]
-        arguments["costs"] = _pairs(self.costs)
-        if not isinstance(self.class_weight, str):
-            arguments["class_weight"] = _pairs(self.class_weight)
         if self.random_state is None:  # scikit-learn's tools pass this; a tree here is always reproducible
-            arguments["random_state"] = 0
-        return Options(**arguments)
+            del arguments["random_state"]
+        return options_of(arguments)
 
     def _hold(self, model: Model, named: bool) -> Self:
         classes = model.schema.classes
@@ -181,14 +234,14 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
         return self._fitted.schema.encode(table[known], target[known]), known
 
 
-def arguments_of(options: Options) -> dict[str, Any]:
-    """The keywords that give a `TreeClassifier` these options."""
-    weights = options.class_weight if isinstance(options.class_weight, str) else dict(options.class_weight)
-    return asdict(options) | {"costs": dict(options.costs) or None, "class_weight": weights or None}
-
-
-def _pairs(mapping: Mapping[Any, float] | None) -> tuple[tuple[str, float], ...]:
-    return () if mapping is None else tuple((spell(name), value) for name, value in dict(mapping).items())
+def load(path: str | os.PathLike[str]) -> TreeClassifier:
+    """The model that `TreeClassifier.save` wrote. A damaged, foreign or newer file raises a `ValueError`."""
+    model, named = storage.read(Path(path).expanduser().read_bytes())
+    arguments = arguments_of(model.options)
+    if isinstance(weights := arguments["class_weight"], dict):
+        labels = dict(zip(model.schema.class_names, model.schema.classes, strict=True))
+        arguments["class_weight"] = {labels.get(name, name): weight for name, weight in weights.items()}
+    return TreeClassifier(**arguments)._hold(model, named)
 
 
 def _as_table(X: Rows) -> pd.DataFrame:

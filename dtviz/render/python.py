@@ -1,0 +1,101 @@
+"""The tree as a Python module: a flat table of nodes, and a loop that walks it."""
+
+from textwrap import wrap
+
+from dtviz.engine.kernels.records import EPSILON
+from dtviz.engine.tree import Tree
+from dtviz.i18n import ENGLISH, Language
+from dtviz.schema import Schema
+
+WIDTH = 100
+IMPORTS = """from datetime import datetime, timedelta, timezone
+from numbers import Integral, Real
+"""
+FUNCTIONS = f"""
+def predict(row):
+    ends = list(_ends(row))
+    if ends[0][1] == 1:
+        return CLASSES[NODES[ends[0][0]][0]]
+    scores = [0.0] * len(CLASSES)
+    for node, weight in ends:
+        for label, probability in NODES[node][1].items():
+            scores[label] += weight * probability
+    best, record = 0, 0.0
+    for label, score in enumerate(scores):
+        if score - record > {EPSILON!r}:
+            best, record = label, score
+    return CLASSES[best]
+
+
+def _ends(row):
+    values = {{str(name): value for name, value in row.items()}}
+    stack = [(0, 1.0)]
+    while stack:
+        node, weight = stack.pop()
+        if len(NODES[node]) == 2:
+            yield node, weight
+            continue
+        name, bound, branches = NODES[node][2:]
+        value = _read(name, values.get(name))
+        if value is None:
+            stack.extend((child, weight * share) for child, share in reversed(branches.values()) if share)
+            continue
+        branch = value if bound is None else "<=" if value <= bound else ">"
+        if branch in branches:
+            stack.append((branches[branch][0], weight))
+        else:
+            yield node, weight
+
+
+def _read(name, value):
+    kind = ATTRIBUTES[name]
+    if value is None or (not isinstance(value, str) and str(value) in ("nan", "NaN", "NaT", "<NA>")):
+        return None
+    if isinstance(kind, set):
+        whole = isinstance(value, Real) and not isinstance(value, Integral) and float(value).is_integer()
+        category = str(int(value) if whole else value)
+        return category if category in kind else None
+    if value == "":
+        return None
+    if kind == "date":
+        moment = datetime.fromisoformat(str(value))
+        value = moment.replace(tzinfo=moment.tzinfo or timezone.utc) - datetime(1970, 1, 1, tzinfo=timezone.utc)
+    return value / timedelta(seconds=1) if isinstance(value, timedelta) else float(value)
+"""
+
+
+def comment(text: str, mark: str = "#") -> str:
+    """Our own words as comment lines. Users' text never goes into one."""
+    return "\n".join(f"{mark} {line}" for line in wrap(text, WIDTH))
+
+
+def to_python(schema: Schema, tree: Tree, *, t: Language = ENGLISH) -> str:
+    about = t(
+        "A decision tree from dtviz. predict(row) takes a dict of values by column name, and gives the class. None, "
+        "an absent name and a category that training never saw all count as missing."
+    )
+    legend = t(
+        "Each node has its class and its class probabilities, by position in CLASSES. A test adds its attribute, its "
+        "bound (in seconds since 1970 for a date) and its branches. A branch has the node that it leads to, and its "
+        "share of a row whose value is missing. The test itself answers for a branch that no training row took."
+    )
+    lines = [comment(about), "", IMPORTS, f"CLASSES = {list(schema.classes)!r}", "", "ATTRIBUTES = {"]
+    for position in sorted(set(tree["attribute"][tree.inner].tolist())):
+        attribute = schema.attributes[position]
+        kind = repr(attribute.kind) if attribute.ordered else "{" + ", ".join(map(repr, attribute.values)) + "}"
+        lines.append(f"    {attribute.name!r}: {kind},")
+    lines += ["}", "", comment(legend), "NODES = ["]
+    lines += (f"    {_node(schema, tree, node)!r},  # {node}" for node in range(len(tree)))
+    return "\n".join([*lines, "]", "", FUNCTIONS])
+
+
+def _node(schema: Schema, tree: Tree, node: int) -> tuple[object, ...]:
+    record = tree.nodes[node]
+    answer = int(tree.vote[node]), dict(tree.probabilities[record["first_count"] : record["last_count"]].tolist())
+    if not tree.inner[node]:
+        return answer
+    attribute = schema.attributes[record["attribute"]]
+    branches = {
+        attribute.branches[tree["branch"][child]]: (child, float(tree["share"][child])) for child in tree.children(node)
+    }
+    return *answer, attribute.name, float(record["bound"]) if attribute.ordered else None, branches
