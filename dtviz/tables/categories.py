@@ -8,7 +8,8 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from dtviz.i18n import msg, plural
-from dtviz.tables.cells import BLANK, Cells, Texts, narrow_forms, texts_of, tidy
+from dtviz.schema import Ints
+from dtviz.tables.cells import BLANK, HEAD_ROWS, Cells, Texts, narrow_forms, texts_of, tidy
 from dtviz.tables.notes import Note, excerpt
 from dtviz.tables.numbers import Numbers
 
@@ -19,11 +20,20 @@ _FEW_CATEGORIES = 50
 def categorical(cells: Cells, spellings: Texts) -> pd.Categorical:
     """The rows under the spelling given for each text, with categories in order of first appearance."""
     merged = spellings.dictionary_encode()
-    codes = cells.spread(merged.indices.to_numpy(), BLANK)
-    order = pd.unique(codes[codes != BLANK])
-    rank = np.full(len(merged.dictionary) + 1, BLANK, np.int32)
+    group = merged.indices.to_numpy()
+    order = pd.unique(group[_in_order_seen(cells)])
+    rank = np.empty(len(merged.dictionary), np.int32)
     rank[order] = np.arange(len(order))
-    return pd.Categorical.from_codes(rank[codes], pd.Index(pd.array(merged.dictionary.take(order), dtype="str")))
+    return pd.Categorical.from_codes(
+        cells.spread(rank[group], BLANK), pd.Index(pd.array(merged.dictionary.take(order), dtype="str"))
+    )
+
+
+def _in_order_seen(cells: Cells) -> Ints:
+    seen = pd.unique(cells.codes[:HEAD_ROWS])
+    if np.count_nonzero(seen != BLANK) < len(cells.texts):
+        seen = pd.unique(cells.codes)
+    return seen[seen != BLANK]
 
 
 def merge_case(cells: Cells, name: str, notes: list[Note]) -> Texts:
@@ -31,7 +41,7 @@ def merge_case(cells: Cells, name: str, notes: list[Note]) -> Texts:
     folded = pc.utf8_lower(narrow_forms(cells.texts)).dictionary_encode()
     if len(folded.dictionary) == len(cells.texts):
         return cells.texts
-    group, seen = folded.indices.to_numpy(), pd.unique(cells.codes[cells.filled])
+    group, seen = folded.indices.to_numpy(), _in_order_seen(cells)
     ranked = seen[np.argsort(-cells.counts[seen], kind="stable")]
     winner = ranked[np.unique(group[ranked], return_index=True)[1]][group]
     spellings = cells.texts.take(winner)

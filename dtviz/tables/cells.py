@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
@@ -116,14 +117,14 @@ class Cells:
     def filled(self) -> Mask:
         return self.codes != BLANK
 
-    @property
+    @cached_property
     def counts(self) -> Ints:
         """How many rows hold each text."""
         return np.bincount(self.codes + 1, minlength=len(self.texts) + 1)[1:]
 
     def spread(self, values: NDArray[Any], blank: Any) -> NDArray[Any]:
         """A value for each row, given one for each text."""
-        return np.append(values, np.array(blank, values.dtype))[self.codes]
+        return np.append(values, np.array(blank, values.dtype)).take(self.codes)
 
     def first(self, chosen: Mask) -> int:
         """The first row that holds one of the chosen texts."""

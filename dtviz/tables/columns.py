@@ -100,7 +100,7 @@ class Column:
         """The decimal mark that this column shows by itself."""
         if self.plain is not None:
             return "." if matches(self.raw.texts[:HEAD_ROWS], r"\.").any() else None
-        if self.wanted in (None, "numeric") and (self.wanted or self.numbers.either.all()):
+        if self.wanted == "numeric" or (self.wanted is None and self.numbers.either.all()):
             return self.numbers.decimal(self.values.counts)
         return None
 
@@ -124,6 +124,8 @@ class Column:
 
     def _numbers(self, settled: str | None) -> np.ndarray | None:
         cells, texts = self.values, self.values.texts
+        if self.wanted is None and not self.numbers.either.any():
+            return None
         own = self.numbers.decimal(cells.counts)
         values = self.numbers.under(own or settled or ".")
         if not self._accepts(np.isnan(values), "numeric", self.numbers.either.all()) or self._holds_codes(values):
@@ -192,6 +194,8 @@ class Column:
     def _accepts(self, misfits: Mask, kind: Kind, all_alike: bool | np.bool_) -> bool:
         """Whether the column is of this kind, given the texts that are not. Those are reported either way."""
         cells = self.values
+        if self.wanted is None and not all_alike and misfits.all():
+            return False
         if misfits.any():
             count, row = int(cells.counts[misfits].sum()), cells.first(misfits)
             where = self._at(cells[row]) | {"line": int(self.lines[row])}

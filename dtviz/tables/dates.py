@@ -49,7 +49,7 @@ class Dates:
 
     @classmethod
     def of(cls, texts: Texts) -> "Dates | None":
-        if not matches(texts, r"\d[-/.]\d\d?[-/.]\d|\pL{3}.*\d\d").any():
+        if not matches(texts, r"\d[-/.]\d\d?[-/.]\d|[A-Za-z]{3}.*\d\d").any():
             return None
         texts = pc.utf8_lower(texts)
         fits = [matches(texts, f"^{pattern}{_TIME}$") for pattern, _ in _FORMATS]

@@ -92,7 +92,7 @@ def _find_separator(text: str, notes: list[Note]) -> str:
     if len(text) > _SAMPLE and len(lines) > 1:
         lines.pop()  # it was cut short
     sample = "\n".join(lines)
-    present = [mark for mark in "\t;,|" if mark in sample]
+    present = [mark for mark in "\t;|," if mark in sample]
     if not present:
         words = {len(re.findall(r'"[^"]*"|\S+', line)) for line in lines}
         if len(lines) < 2 or len(words) > 1 or words == {1}:
@@ -106,7 +106,8 @@ def _find_separator(text: str, notes: list[Note]) -> str:
     # A mark that every line has equally often needs no weighing; commas come after the marks that values seldom hold.
     unquoted = re.sub(r'"[^"]*"', "", sample).split("\n")
     for mark in present:
-        if len(counts := {line.count(mark) for line in unquoted}) == 1 and counts != {0}:
+        rows = unquoted[1:] if mark == "\t" and len(unquoted) > 2 else unquoted  # pasted cells may have a title
+        if len(counts := {line.count(mark) for line in rows}) == 1 and counts != {0}:
             return mark
     dialect = clevercsv.Sniffer().sniff(sample, "".join(present))
     if dialect is not None and (dialect.delimiter or not any(mark in unquoted[0] for mark in present)):

@@ -26,7 +26,8 @@ class Survey:
     def usual(self) -> int:
         """The commonest number of filled cells; the larger on a tie."""
         counts = np.bincount(self.filled[self.rows])
-        return int(np.flatnonzero(counts == counts.max())[-1])
+        commonest = int(np.flatnonzero(counts == counts.max())[-1])
+        return 2 if commonest == 1 and 4 * counts[2:].sum() > len(self.rows) else commonest  # a sparse table
 
     @cached_property
     def _sample(self) -> tuple[Mask, Mask]:

@@ -62,7 +62,8 @@ def ods_row(*cells, repeated=1):
         return f'<table:table-cell office:value-type="float" office:value="{value}"/>'
 
     padding = '<table:table-cell table:number-columns-repeated="16000"/>'
-    return f'<table:table-row table:number-rows-repeated="{repeated}">{"".join(map(cell, cells))}{padding}</table:table-row>'
+    content = "".join(map(cell, cells)) + padding
+    return f'<table:table-row table:number-rows-repeated="{repeated}">{content}</table:table-row>'
 
 
 def ods(*rows):
