@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextvars import copy_context
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -93,7 +94,7 @@ class _Grower:
                 # One task more than threads, so that none waits for this loop.
                 while waiting and len(running) <= self.threads:
                     task = waiting.pop()
-                    running[pool.submit(self._work, task, allowance)] = task
+                    running[pool.submit(copy_context().run, self._work, task, allowance)] = task
                 for future in wait(running, return_when=FIRST_COMPLETED).done:
                     nodes, counts, split, visits = future.result()
                     task, first = running.pop(future), self.used

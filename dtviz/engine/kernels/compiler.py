@@ -1,10 +1,11 @@
 """Compiles kernels on demand, and runs small jobs as plain Python until then, so that nobody waits for a first view."""
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, Generic, ParamSpec, TypeVar, cast
+from typing import Any, ClassVar, Generic, ParamSpec, TypeVar, cast
 
 import numba
 from numba.extending import register_jitable
@@ -16,6 +17,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 SMALL_JOB = 25_000  # cells: a second or two in plain Python
 # numba's cache misses edits to a function called from another file, so a digest of them all goes into its key.
 SOURCES = sha256(b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))).hexdigest()[:10]
+_impatient = ContextVar("impatient", default=False)
 
 
 def helper(function: F) -> F:
@@ -28,10 +30,21 @@ def tight(function: F) -> F:
     return cast(F, register_jitable(_nrt=False, error_model="numpy")(function))
 
 
+@contextmanager
+def compiled_only() -> Iterator[None]:
+    """Within this, and on this thread, even the smallest job is compiled."""
+    token = _impatient.set(True)
+    try:
+        yield
+    finally:
+        _impatient.reset(token)
+
+
 class Kernel(Generic[P, R]):
     """A way into compiled code. Its first argument is the job's size in cells, which the function does not see."""
 
     patience = 2.0 * SMALL_JOB  # cells that each kernel runs as Python before compiling is the better deal
+    all: ClassVar[list["Kernel[Any, Any]"]] = []
 
     def __init__(self, function: Callable[P, R]) -> None:
         function.__qualname__ += f"_{SOURCES}"
@@ -41,9 +54,17 @@ class Kernel(Generic[P, R]):
         self.compiled = numba.njit(nogil=True, error_model="numpy")(function)
         with suppress(RuntimeError):  # raised if no folder is writable
             self.compiled.enable_caching()
+        folder = self.compiled.stats.cache_path
+        self.on_disk = bool(folder and any(Path(folder).glob(f"*{function.__qualname__}*.nbi")))
+        Kernel.all.append(self)
+
+    @property
+    def ready(self) -> bool:
+        """Whether it can run compiled without a wait."""
+        return self.on_disk or bool(self.compiled.overloads)
 
     def __call__(self, cells: int, /, *args: P.args, **kwargs: P.kwargs) -> R:
-        if not self.compiled.overloads and cells <= SMALL_JOB and self.interpreted < Kernel.patience:
+        if cells <= SMALL_JOB and self.interpreted < Kernel.patience and not self.ready and not _impatient.get():
             self.interpreted += cells
             return self.plain(*args, **kwargs)
         return cast(R, self.compiled(*args, **kwargs))

@@ -1,0 +1,5 @@
+"""The app: `streamlit run app.py`."""
+
+from dtviz.ui import shell
+
+shell.run()

@@ -1,0 +1,51 @@
+"""Compiles every kernel ahead of need. `python -m dtviz.analysis.warm_up` leaves them in numba's cache."""
+
+import math
+import subprocess
+import sys
+import threading
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from dtviz.analysis.scores import scores_at
+from dtviz.analysis.size_curve import size_curve
+from dtviz.engine.kernels.compiler import Kernel, compiled_only
+from dtviz.engine.learner import learn_from
+from dtviz.engine.options import ID3
+from dtviz.engine.prediction import trail
+from dtviz.engine.tree import Place
+from dtviz.schema import Attribute, Examples, Schema
+
+
+def compile_all() -> None:
+    schema = Schema((Attribute("x", "numeric"),), "y", (0, 1))
+    rows = Examples(np.array([[0.0, 1.0, 2.0, 3.0]]), np.array([0, 0, 1, 1], np.int32))
+    with compiled_only():
+        for pruning in ("reduced_error", "error_based"):
+            model = learn_from(schema, rows, replace(ID3, pruning=pruning), rows)
+            size_curve(model, rows)
+        scores_at(model, model.history.grown, Place(1))
+        list(trail(model.tree, rows))
+
+
+@cache
+def in_background() -> None:
+    """Start compiling, once. Meanwhile small tables run as plain Python."""
+    if not all(kernel.ready for kernel in Kernel.all):
+        Kernel.patience = math.inf
+        threading.Thread(target=_compile_apart, daemon=True).start()
+
+
+def _compile_apart() -> None:
+    # In another process, since compiling here would hold the interpreter's lock and slow every page.
+    if all(kernel.compiled.stats.cache_path for kernel in Kernel.all):
+        command = [sys.executable, "-m", __name__]
+        subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, check=False)
+    compile_all()
+
+
+if __name__ == "__main__":
+    compile_all()

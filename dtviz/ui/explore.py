@@ -1,0 +1,117 @@
+"""The parts of the Explore page's first screen."""
+
+from html import escape
+from pathlib import PurePath
+from typing import Any
+
+import streamlit as st
+
+from dtviz.analysis.accuracy import Accuracies
+from dtviz.analysis.reasons import CRITERIA, reasons
+from dtviz.analysis.scores import NodeScores
+from dtviz.engine.tree import Place
+from dtviz.i18n import msg
+from dtviz.render.charts import Marker, size_chart
+from dtviz.render.dot import to_dot
+from dtviz.render.palette import SCREEN
+from dtviz.render.svg import to_svg
+from dtviz.ui import node_panel
+from dtviz.ui.session import session
+from dtviz.ui.study import Shown, Study
+from dtviz.ui.tree_view import tree_view
+from dtviz.ui.widgets import chart, heading, text_size, working
+from dtviz.ui.words import language, t
+
+MOST_BARS = 10
+
+
+def tree_to_show(study: Study) -> tuple[Shown, Accuracies]:
+    """The model's tree, or the one at the point picked on the size curve."""
+    view = session().view
+    if view.splits is None:
+        return study.shown, study.accuracies
+    view.splits = min(view.splits, len(study.steps()))
+    return study.part_grown(view.splits)
+
+
+def picked_place(shown: Shown) -> Place:
+    """The picked node, or the nearest one that this tree has."""
+    view = session().view
+    place = shown.tree.nearest(view.picked)
+    view.picked = shown.tree.path(place)
+    return place
+
+
+def tree(shown: Shown, place: Place, height: str) -> None:
+    view = session().view
+    tree_view(
+        shown.model.schema,
+        shown.tree,
+        key="tree",
+        t=view.language,
+        identity=shown.identity,
+        picked=place,
+        on_pick=lambda picked: setattr(session().view, "picked", shown.tree.path(picked)),
+        height=height,
+        width=680,
+        large=view.present,
+    )
+
+
+def part_grown_line(shown: Shown) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", key="part-grown"):
+        words = t("The tree as it stood at {nodes} nodes, while growing.", nodes=shown.tree.size)
+        st.html(f'<p class="line change" role="status">{escape(words)}</p>', width="content")
+        st.button(
+            t("Back to the finished tree"),
+            type="tertiary",
+            icon=":material/undo:",
+            on_click=setattr,
+            args=(session().view, "splits", None),
+        )
+
+
+def gains(node: NodeScores, identity: str) -> None:
+    attributes, criterion = len(node.model.schema.attributes), CRITERIA[node.model.options.criterion]
+    best_of = t("(best {shown} of {all})", shown=MOST_BARS, all=attributes) if attributes > MOST_BARS else ""
+    heading(t("{criterion} at {path}", criterion=criterion, path=node_panel.path_of(node, last=2)), best_of)
+    st.html(
+        f'<p class="sentence">{escape(t(reasons(node)[0]))} <a href="#working">{escape(t("See the working"))}</a></p>'
+    )
+    node_panel.gains(node, identity, MOST_BARS)
+
+
+def size_curve(study: Study) -> None:
+    view = session().view
+    heading(t("Accuracy against tree size"), t("Click a point to draw that tree."))
+    with working(t("Measuring every size…")):
+        curve = study.curve()
+    markers, accuracies = [], study.accuracies
+    if study.model.options.pruning != "none":
+        held = accuracies.validation or accuracies.cross_validation or accuracies.headline
+        label = t("Pruned: {nodes}", nodes=study.model.tree.size)
+        markers.append(Marker(label, study.model.tree.size, held.value, pruned=True))
+    if view.splits is not None:
+        point = curve.ffill(axis=1).iloc[view.splits]
+        markers.append(Marker(t("Drawn: {nodes}", nodes=int(point["nodes"])), int(point["nodes"]), point["validation"]))
+    held_out = t("Validation") if study.dataset.validation else t("Cross-validation")
+
+    def pick(point: dict[str, Any]) -> None:
+        session().view.splits = int(point["splits"])
+
+    depends_on = study.identity, study.workspace.order, view.splits
+    chart(
+        "curve", depends_on, lambda: size_chart(curve, held_out, markers, language(), SCREEN, text_size()), on_pick=pick
+    )
+
+
+def downloads(study: Study, shown: Shown) -> None:
+    # A download is made on another thread, without the session.
+    words, schema, stem = language(), shown.model.schema, PurePath(study.workspace.source.name).stem
+    with st.popover(t("Download"), icon=":material/download:"):
+        for label, suffix, mime, write in (
+            (msg("Picture (SVG)"), "svg", "image/svg+xml", lambda: to_svg(schema, shown.tree, t=words)),
+            (msg("Graphviz (DOT)"), "dot", "text/vnd.graphviz", lambda: to_dot(schema, shown.tree, t=words)),
+        ):
+            st.download_button(t(label), write, f"{stem}.{suffix}", mime, on_click="ignore", width="stretch")
+        st.caption(t("The Use page has more formats."))

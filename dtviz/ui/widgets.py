@@ -1,0 +1,92 @@
+"""Small pieces that every page uses."""
+
+import json
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager
+from html import escape
+from typing import Any
+
+import streamlit as st
+
+from dtviz.analysis.accuracy import Accuracy
+from dtviz.engine.threads import watching
+from dtviz.render.charts import Chart
+from dtviz.ui.cache import cached
+from dtviz.ui.session import session
+from dtviz.ui.words import language, t
+
+Figure = tuple[str, str, str]  # name, value, explanation
+
+
+def bound(
+    widget: Callable[..., Any], label: str, *args: Any, key: str, shows: Any, sets: Callable[[Any], None], **more: Any
+) -> None:
+    """A widget that always `shows` our own state, so that links, undo and refusals move it too."""
+    if key not in st.session_state or st.session_state[key] != shows:
+        st.session_state[key] = shows
+    widget(label, *args, key=key, on_change=lambda: sets(st.session_state[key]), **more)
+
+
+@contextmanager
+def working(label: str) -> Iterator[None]:
+    """A spinner over long work, which a changed setting interrupts."""
+    # Streamlit ends a superseded run when it next touches the session's state.
+    with st.spinner(label, show_time=True), watching(lambda: st.session_state.get("session")):
+        yield
+
+
+def text_size() -> int:
+    """For charts, in pixels."""
+    return 16 if session().view.present else 12
+
+
+def chart(
+    key: str,
+    depends_on: Hashable,
+    draw: Callable[[], Chart],
+    height: Any = "stretch",
+    on_pick: Callable[[dict[str, Any]], None] | None = None,
+) -> None:
+    """Show an Altair chart, drawn again only when what it `depends_on` changes. Its selection is named "pick"."""
+    text = cached(
+        ("chart", key, depends_on, language(), text_size()), lambda: draw().to_json(validate=False, indent=None)
+    )
+    # A new widget after each pick, or the same mark could not be picked again.
+    picks = st.session_state.get(f"_picks:{key}", 0)
+    widget = f"{key}-{picks}"
+
+    def picked() -> None:
+        if on_pick and (points := st.session_state[widget]["selection"].get("pick")):
+            st.session_state[f"_picks:{key}"] = picks + 1
+            on_pick(points[0])
+
+    with st.container(key=key, height=height, border=False):
+        st.vega_lite_chart(
+            json.loads(text), width="stretch", height="stretch", key=widget, on_select=picked if on_pick else "ignore"
+        )
+
+
+def figures(items: Sequence[Figure], name: str = "figures") -> None:
+    """A row of headline numbers."""
+    cells = "".join(
+        f'<div title="{escape(note)}"><dt>{escape(label)}</dt><dd>{escape(value)}</dd></div>'
+        for label, value, note in items
+    )
+    st.html(f'<dl class="figures" data-name="{name}">{cells}</dl>', width="content")
+
+
+def accuracy_figure(accuracy: Accuracy) -> Figure:
+    return t(accuracy.name), language().percent(accuracy.value), t(accuracy.explanation)
+
+
+def heading(text: str, detail: str = "") -> None:
+    """A small heading; both parts are plain text."""
+    st.html(
+        f'<div class="heading" title="{escape(detail)}"><h3>{escape(text)}</h3> <span>{escape(detail)}</span></div>'
+    )
+
+
+def mark_run() -> None:
+    """Ends the page and each fragment. Browser tests and benchmarks wait for its number to change."""
+    st.session_state["_runs"] = st.session_state.get("_runs", 0) + 1
+    st.html(f'<i data-run="{st.session_state["_runs"]}"></i>')

@@ -1,0 +1,113 @@
+"""Starts the app on loopback and drives it as a user would. Benchmarks use it too."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from contextlib import contextmanager
+
+from playwright.sync_api import expect
+
+from tests.paths import ROOT
+
+PATIENCE = 90_000  # ms; a busy machine is slow, not wrong
+LAST_RUN = "Math.max(0, ...[...document.querySelectorAll('i[data-run]')].map(mark => +mark.dataset.run))"
+
+
+def launch(playwright):
+    """The system's Chromium if there is one, or else Playwright's own."""
+    return playwright.chromium.launch(executable_path=shutil.which("chromium") or shutil.which("chromium-browser"))
+
+
+@contextmanager
+def server(command=(sys.executable, "-m", "streamlit", "run", "app.py"), cwd=ROOT, env=None):
+    """Yields the address and the process."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    flags = ["--server.port", str(port), "--server.headless", "true"]
+    process = subprocess.Popen([*command, *flags], cwd=cwd, env=os.environ | (env or {}), stdout=subprocess.DEVNULL)
+    try:
+        address, direct = f"http://localhost:{port}", urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        for _ in range(900):
+            assert process.poll() is None, "the server stopped"
+            try:
+                direct.open(f"{address}/_stcore/health", timeout=5).close()
+                break
+            except OSError:
+                time.sleep(0.1)
+        yield address, process
+    finally:
+        process.kill()
+        process.wait()
+
+
+class App:
+    """Each action waits for the run that it causes, and fails if the page shows a traceback."""
+
+    def __init__(self, browser, address, width=1440, height=900, **context):
+        self.address = address
+        self.page = browser.new_context(viewport={"width": width, "height": height}, **context).new_page()
+        self.page.set_default_timeout(PATIENCE)
+        self.requests = []
+        self.page.on("request", lambda request: self.requests.append(request.url))
+        expect.set_options(timeout=PATIENCE / 3)
+
+    def open(self, path=""):
+        self.page.goto(f"{self.address}/{path}")
+        self.wait(0)
+        return self
+
+    def wait(self, after):
+        self.page.wait_for_function(f"{LAST_RUN} > {after} || document.querySelector('.stException')")
+        self.page.wait_for_selector("[data-test-script-state=notRunning]")
+        assert self.page.locator(".stException").all_inner_texts() == []
+
+    @contextmanager
+    def rerun(self):
+        before = self.page.evaluate(LAST_RUN)
+        yield
+        self.wait(before)
+
+    def keyed(self, key):
+        return self.page.locator(f".st-key-{key}")
+
+    def click(self, locator, **options):
+        with self.rerun():
+            locator.click(**options)
+
+    def press(self, label):
+        self.click(self.page.get_by_role("button", name=label).filter(visible=True).first)
+
+    def go(self, title):
+        self.click(self.page.get_by_test_id("stTopNavLink").filter(has_text=title).filter(visible=True).first)
+
+    def upload(self, name, data, key="upload"):
+        data = data.encode() if isinstance(data, str) else data
+        with self.rerun():
+            self.keyed(key).locator("input[type=file]").set_input_files(
+                {"name": name, "mimeType": "text/csv", "buffer": data}
+            )
+
+    def select(self, key, option):
+        box = self.keyed(key).locator("input")
+        box.click()
+        box.fill(option)
+        self.click(self.page.get_by_role("option", name=option, exact=True))
+
+    def choose(self, key, label):
+        """In a segmented control."""
+        self.click(self.keyed(key).locator("button").get_by_text(label, exact=True))
+
+    def toggle(self, key):
+        self.click(self.keyed(key).locator("label").first)
+
+    def figures(self, name="figures"):
+        row = self.page.locator(f".figures[data-name={name}]").first
+        return dict(zip(row.locator("dt").all_inner_texts(), row.locator("dd").all_inner_texts(), strict=True))
+
+    def close(self):
+        self.page.context.close()
