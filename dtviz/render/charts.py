@@ -115,7 +115,7 @@ def threshold_chart(node: NodeScores, attribute: int, t: Language, palette: Pale
     dated, title = column.kind == "date", t(CRITERIA["gini" if node.model.options.criterion == "gini" else "gain"])
     if dated:
         cuts, best = (part.assign(threshold=part["threshold"] * 1000) for part in (cuts, best))
-    encoding = {
+    encoding: dict[str, Any] = {
         "x": alt.X(
             "threshold:T" if dated else "threshold:Q",
             title=t("Threshold for {name}", name=harmless(column.name)),
@@ -200,7 +200,7 @@ def size_chart(
         ).encode(x)
         ink = PRUNED if marker.pruned else palette.ink
         along = np.log(marker.nodes) / np.log(largest) if logarithmic else marker.nodes / largest
-        side = {"align": "left", "dx": 6} if along < 0.55 else {"align": "right", "dx": -6}
+        side: dict[str, Any] = {"align": "left", "dx": 6} if along < 0.55 else {"align": "right", "dx": -6}
         layers += [
             at.mark_rule(color=ink, strokeDash=[2, 3]),
             at.mark_point(

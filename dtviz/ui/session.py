@@ -68,7 +68,7 @@ class Session:
             study = study_of(proposed)
         except InputError as error:
             # Its traceback would keep the refused table's arrays alive.
-            refusal = Refusal(proposed, error.with_traceback(None))
+            refusal: Refusal | None = Refusal(proposed, error.with_traceback(None))
             study = self.study or study_of(sample_workspace(DEFAULT_SAMPLE))
         else:
             refusal = self.refusal

@@ -30,7 +30,8 @@ PAGES = {
     "use": (msg("Use"), "output"),
 }
 HEADER = 64  # pixels above a page
-_STYLE = (Path(__file__).parent / "style.css").read_text("utf-8") + arithmetic.STYLE
+_STYLES = sorted((Path(__file__).parent / "styles").glob("*.css"))
+_STYLE = "\n".join([*(path.read_text("utf-8") for path in _STYLES), arithmetic.STYLE])
 
 
 def page_of(name: str) -> StreamlitPage:
