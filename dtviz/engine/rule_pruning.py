@@ -21,8 +21,8 @@ from dtviz.i18n import InputError, Message, msg
 from dtviz.schema import Examples, Floats, Ints
 
 MAX_RULES = 200_000
-MAX_WORK = 4 * 10**12  # rows × the sum over rules of (conditions)²
-BATCH_WORDS = 2**18  # in one pass over rules of equal length
+MAX_WORK = 2 * 10**12  # rows × the sum over rules of (conditions)²
+BATCH_WORDS = 2**17  # in one pass over rules of equal length
 MOST_IN_GROUP = 1000  # rules between two chances to interrupt
 Estimate = Callable[[Ints, Ints], Floats]
 Claim = tuple[Conditions, int]  # conditions, and the class that they imply

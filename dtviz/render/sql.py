@@ -10,7 +10,7 @@ from dtviz.engine.threads import check_in
 from dtviz.engine.tree import ROOT, Place, Tree
 from dtviz.i18n import ENGLISH, Language
 from dtviz.render.python import comment
-from dtviz.render.sql_values import Column, literal, numbers, timestamp
+from dtviz.render.sql_values import Column, approximate, literal, numbers, timestamp
 from dtviz.schema import Schema
 
 LONGEST_CHAIN = 100  # SQLite counts each operator of a chain as a level, and allows 1,000
@@ -95,7 +95,8 @@ class _Writer:
         yield ",\n".join(f"      {column.coded()}" for column in self.columns.values())
         yield "    )),"
         yield f"    classes (n) AS (VALUES {', '.join(f'({code})' for code in range(self.classes))}),"
-        yield "    scores (n, score) AS (SELECT n, CASE n"
+        # Without DISTINCT, SQLite would copy the sums into both places that use a score.
+        yield "    scores (n, score) AS (SELECT DISTINCT n, CASE n"
         for code, terms in enumerate(self._terms()):
             yield f"      WHEN {code} THEN\n          " + _chain(terms or ["0"], "\n        + ")
         yield "    END FROM known, classes)"
@@ -109,7 +110,7 @@ class _Writer:
             weight, record = self._weight(node), self.tree.nodes[node]
             for label, probability in self.tree.probabilities[record["first_count"] : record["last_count"]].tolist():
                 if probability:
-                    terms[label].append(weight if probability == 1 else f"{probability!r} * {weight}")
+                    terms[label].append(weight if probability == 1 else f"{approximate(probability)} * {weight}")
         return terms
 
     def _weight(self, node: int) -> str:
@@ -117,7 +118,7 @@ class _Writer:
         factors = []
         for attribute, group in by_attribute(self.tree, self.paths[Place(node)]).items():
             met, share = " AND ".join(map(self._coded_test, group)), self.shares[node][attribute]
-            unknown = f" WHEN a{attribute} IS NULL THEN {share!r}" if share else ""
+            unknown = f" WHEN a{attribute} IS NULL THEN {approximate(share)}" if share else ""
             factors.append(f"CASE WHEN {met} THEN 1{unknown} ELSE 0 END")
         if self.tree.inner[node]:
             taken = self._taken(node)

@@ -27,11 +27,20 @@ def literal(label: Label) -> str:
     return quoted(label) if isinstance(label, str) else repr(label).upper()
 
 
+def approximate(value: float) -> str:
+    """With an exponent, which makes it a float in SQL. Products of exact decimals overflow their scale."""
+    return repr(value) if "e" in repr(value) else f"{value!r}e0"
+
+
 def numbers(values: Sequence[float]) -> list[str]:
     """With the fewest digits, or with more where SQLite would round those to the neighbouring float."""
     with closing(sqlite3.connect(":memory:")) as database:
         read = [database.execute(f"SELECT {value!r}").fetchone()[0] for value in values]
-    return [repr(value) if value == back else f"{value:.17e}" for value, back in zip(values, read, strict=True)]
+    return [_shortest(value) if value == back else f"{value:.17e}" for value, back in zip(values, read, strict=True)]
+
+
+def _shortest(value: float) -> str:
+    return repr(value) if float(f"{value:.15g}") == value else approximate(value)
 
 
 def timestamp(seconds: float) -> str:

@@ -1,0 +1,47 @@
+import numpy as np
+import pytest
+
+from dtviz.engine import prediction, rules
+from dtviz.engine.coverage import Cover
+from dtviz.engine.rules import rule_of_each_row, rules_of
+from dtviz.engine.tree import Place
+from dtviz.i18n import InputError
+from tests.exports import CASES, case
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_a_complete_row_meets_one_rule_which_predicts_as_the_tree_does(name):
+    estimator, rows, _ = case(name)
+    tree, examples = estimator.model_.tree, estimator.schema_.encode(rows)
+    examples = examples.take(np.flatnonzero(~np.isnan(examples.values).any(axis=0)))
+    listed, cover, outcomes = rules_of(tree), Cover(tree, examples), prediction.descend(tree, examples)
+    met = sorted((row, number) for number, rule in enumerate(listed) for row in cover.rows(rule.conditions).tolist())
+    assert len(listed) == tree.leaves and len(examples)
+    assert met == list(enumerate(rule_of_each_row(listed, outcomes).tolist()))
+    assert [listed[number].label for _, number in met] == outcomes["label"].tolist()
+
+
+def test_an_empty_leaf_has_a_rule():
+    estimator = case("restaurante.csv id3")[0]
+    (empty,) = [n for n, rule in enumerate(rules_of(estimator.model_.tree)) if rule.place.empty]
+    conditions, label, rows, accuracy = estimator.rules().iloc[empty]
+    assert (conditions, label, rows) == ("Pessoas = Cheio ∧ Faminto = Sim ∧ Tipo = Francês", "Sim", 0)
+    assert np.isnan(accuracy)
+
+
+def test_bounds_are_merged_at_any_depth():
+    assert max(len(rule.conditions) for rule in rules_of(case("deep id3")[0].model_.tree)) == 2
+
+
+def test_a_row_in_fragments_gets_the_rule_of_the_heaviest():
+    estimator, rows, _ = case("vote.csv c45")
+    tree, blank = estimator.model_.tree, estimator.schema_.encode(rows.tail(1))
+    listed = rules_of(tree)
+    (number,) = rule_of_each_row(listed, prediction.descend(tree, blank))
+    assert listed[number].place == Place(int(np.argmax(tree["weight"] * ~tree.inner)))
+
+
+def test_too_many_leaves_are_refused(monkeypatch):
+    monkeypatch.setattr(rules, "MAX_RULES", 4)
+    with pytest.raises(InputError, match="5 leaves"):
+        case("play_tennis.csv id3")[0].rules()

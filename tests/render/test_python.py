@@ -1,0 +1,45 @@
+import ast
+import sys
+from datetime import date, datetime, timedelta, timezone
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from dtviz import TreeClassifier
+from tests.exports import CASES, case, records
+
+
+def exported(model):
+    module = {}
+    exec(model.to_python().encode(), module)
+    return module["predict"]
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_predicts_as_the_model_does(name):
+    model, rows, expected = case(name)
+    predict = exported(model)
+    assert [predict(row) for row in records(rows)] == expected
+
+
+def test_pandas_own_blanks_and_absent_names_are_missing():
+    model, rows, expected = case("mixed id3")
+    predict = exported(model)
+    assert [predict(dict(row)) for _, row in rows.iterrows()] == expected
+    assert predict({}) == expected[-1]
+
+
+def test_a_date_may_come_in_any_usual_form():
+    days = pd.DataFrame({"day": pd.to_datetime(["2024-01-01", "2024-01-01", "2024-01-03"])})
+    predict = exported(TreeClassifier().fit(days, ["early", "early", "late"]))
+    west = timezone(timedelta(hours=-3))
+    late = [date(2024, 1, 3), "2024-01-02T00:00:01", np.datetime64("2024-01-03"), datetime(2024, 1, 1, 22, tzinfo=west)]
+    assert {predict({"day": day}) for day in late} == {"late"}
+    assert predict({"day": "2024-01-02"}) == "early"
+
+
+def test_needs_only_the_standard_library():
+    nodes = list(ast.walk(ast.parse(case("awkward id3")[0].to_python())))
+    assert {node.module for node in nodes if isinstance(node, ast.ImportFrom)} <= sys.stdlib_module_names
+    assert not any(isinstance(node, ast.Import) for node in nodes)

@@ -1,0 +1,77 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from dtviz.engine.learner import learn
+from dtviz.engine.options import C45, Options
+from dtviz.engine.sampling import hold_out
+from dtviz.render.snippet import Recipe, to_snippet
+from dtviz.storage import dumps
+from dtviz.tables import ReadSettings, cut_into_classes, read
+from tests.exports import AWKWARD
+from tests.paths import SAMPLES
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*blank target")
+
+
+def check(recipe, table, target=None):
+    """The snippet's model is, byte for byte, the one that the engine learns from this table."""
+    X, y = table[list(recipe.attributes)], table[recipe.target] if target is None else target
+    training = slice(None) if recipe.training is None else list(recipe.training)
+    held = (X.iloc[list(recipe.validation)], y.iloc[list(recipe.validation)]) if len(recipe.validation) else None
+    expected, script = learn(X.iloc[training], y.iloc[training], recipe.options, held), {}
+    exec(to_snippet(recipe).encode(), script)
+    assert dumps(script["model"].model_) == dumps(expected)
+    assert expected.tree.size > 1
+
+
+@pytest.mark.parametrize("options", [Options(pruning="reduced_error", max_depth=6, class_weight="balanced"), C45])
+@pytest.mark.parametrize("name", ["iris.csv", "credit-g.csv", "vote.csv"])
+def test_the_same_rows_give_the_same_tree(name, options):
+    table = read((SAMPLES / name).read_bytes()).frame
+    training, held = hold_out(pd.factorize(table.iloc[:, -1])[0], 0.4, 7)
+    check(
+        Recipe(str(SAMPLES / name), table.columns[-1], tuple(table.columns[1:-1]), options, training, held[::2]), table
+    )
+
+
+def test_rows_out_of_order_keep_their_order():
+    table = read((SAMPLES / "vote.csv").read_bytes()).frame
+    check(
+        Recipe(str(SAMPLES / "vote.csv"), table.columns[-1], tuple(table.columns[:-1]), C45, range(434, 0, -1)), table
+    )
+
+
+def test_chosen_kinds_orders_and_edges(tmp_path):
+    path = tmp_path / 'it\'s "new".csv'
+    path.write_text("size;code;price\n1,50;1;10\n2,00;2;20\n3,25;1;30\n1,50;2;\n2,00;1;5\n3,25;2;20,5\n-;1;40\n")
+    kinds = (("size", "nominal"), ("code", "nominal"))
+    table = read(path.read_bytes(), ReadSettings(separator=";", missing=("-",), kinds=kinds)).frame
+    table["size"] = table["size"].cat.reorder_categories(["3,25", "1,50", "2,00"], ordered=True)
+    classes = cut_into_classes(table.price, edges=[10, 20])
+    recipe = Recipe(
+        str(path),
+        "price",
+        ("size", "code"),
+        Options(costs=(("code", np.float64(2)),), criterion="nunez"),
+        reading=(("separator", ";"), ("missing", ("-",)), ("sheet", None)),
+        kinds=kinds,
+        orders=(("size", ("3,25", "1,50")),),
+        edges=(10.0, 20.0),
+        labels=tuple(classes.cat.categories),
+    )
+    check(recipe, table, classes)
+
+
+def test_awkward_names_and_a_date_target(tmp_path):
+    frame = pd.DataFrame({name: [1, 2, 3, 4] for name in AWKWARD} | {"when": pd.date_range("2024-01-01", periods=4)})
+    frame.to_parquet(path := tmp_path / "table.parquet")
+    table = read(path.read_bytes()).frame
+    classes = cut_into_classes(table.when, quantiles=2)
+    labels = tuple(classes.cat.categories)
+    check(Recipe(str(path), "when", tuple(table.columns[:-1]), edges=("2024-01-02",), labels=labels), table, classes)
+
+
+def test_a_large_split_is_packed():
+    training, held = hold_out(np.zeros(200_000, int), 0.3, 0)
+    assert len(to_snippet(Recipe("big.csv", "y", ("x",), training=training, validation=held))) < 50_000

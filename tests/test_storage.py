@@ -1,0 +1,145 @@
+import copy
+import json
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import dtviz
+from dtviz.engine import prediction
+from dtviz.engine.kernels.records import NODE, Stop
+from dtviz.i18n import InputError
+from dtviz.render import python, sql, svg, text
+from dtviz.schema import Examples
+from dtviz.storage import REASONS, dumps, loads
+from tests.exports import CASES, case
+from tests.paths import ROOT
+
+VERSION_1 = ROOT / "tests" / "data" / "model-v1.json"
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_a_reloaded_model_is_the_same(name, tmp_path):
+    model, rows, expected = case(name)
+    model.save(tmp_path / "model.json")
+    loaded = dtviz.load(tmp_path / "model.json")
+    assert loaded.predict(rows).tolist() == expected
+    assert (loaded.predict_proba(rows) == model.predict_proba(rows)).all()
+    assert repr(loaded.classes_) == repr(model.classes_)
+    assert (loaded.get_params(), loaded.schema_) == (model.get_params(), model.schema_)
+    assert loaded.to_text() == model.to_text()
+    old, new = model.model_.tree, loaded.model_.tree
+    for field in set(NODE.names) - {"origin", "fragments", "threshold", "bound", "margin", "gain"}:
+        assert (old[field] == new[field]).all(), field
+    assert dumps(loaded.model_) == dumps(model.model_)
+
+
+def test_version_1_opens():
+    model = dtviz.load(VERSION_1)
+    rows = pd.DataFrame(
+        {
+            "plan": ["básico", "básico", "pro", "pro", "trial", None],
+            "since": pd.to_datetime(["2024-01-01", "2024-03-01", None, None, None, None]),
+            "hours": [1, 1, 2.5, 9, None, None],
+        }
+    )
+    assert model.predict(rows).tolist() == [1, 0, 0, 2, 1, 1]
+    assert (model.class_weight, model.costs, model.max_depth) == ({1: 2}, {"hours": 3}, 2)
+    assert model.schema_.attributes[0].declared_order
+    assert model.rules().conditions[0] == "plan = trial"
+
+
+def test_every_reason_for_a_leaf_has_a_name():
+    assert set(REASONS.values()) == set(Stop) - {Stop.SPLIT}
+
+
+def test_columns_of_an_array_still_go_by_position(tmp_path):
+    dtviz.TreeClassifier(max_depth=np.int64(3)).fit([[1, 5], [2, 5]], [0, 1]).save(tmp_path / "model.json")
+    assert dtviz.load(tmp_path / "model.json").predict(pd.DataFrame({"a": [2], "b": [0]})).tolist() == [1]
+
+
+def test_its_size_does_not_follow_the_rows():
+    def size(rows):
+        return len(dumps(dtviz.TreeClassifier().fit(np.arange(rows)[:, None], np.arange(rows) < rows / 2).model_))
+
+    assert size(10_000) < size(10) + 50
+
+
+@pytest.mark.parametrize(
+    "data", [b"", b"a,b\n1,2", b"[]", b'{"format": 1}', b"[" * 10**5, pickle.dumps({}), b"\xff\xfe1"]
+)
+def test_a_foreign_file(data):
+    with pytest.raises(InputError, match="not a model saved by dtviz"):
+        loads(data)
+
+
+def test_a_newer_file():
+    with pytest.raises(InputError, match="newer dtviz, in format 2"):
+        loads(b'{"format": "dtviz-model", "version": 2}')
+
+
+def test_a_file_cut_anywhere():
+    data = VERSION_1.read_bytes().rstrip()
+    for length in range(30, len(data)):
+        with pytest.raises(InputError, match="cut short"):
+            loads(data[:length])
+
+
+def test_a_file_that_an_editor_saved_again():
+    content = json.loads(VERSION_1.read_bytes()) | {"note": "mine"}
+    data = json.dumps(content, sort_keys=True, indent=4).replace("\n", "\r\n").encode("utf-8-sig")
+    assert dumps(loads(data)) == dumps(loads(VERSION_1.read_bytes()))
+
+
+def changed(content, path, value):
+    part = content = copy.deepcopy(content)
+    for key in path[:-1]:
+        part = part[key]
+    part[path[-1]] = value
+    return json.dumps(content).encode()
+
+
+@pytest.mark.parametrize(
+    ("path", "value", "where"),
+    [
+        (("nodes", 2, "parent"), 2, r"nodes\[2\].parent"),
+        (("nodes", 2, "parent"), 1, r"nodes\[2\].parent"),
+        (("nodes", 2, "branch"), 0, r"nodes\[2\].branch"),
+        (("nodes", 3, "branch"), 3, r"nodes\[3\].branch"),
+        (("nodes", 0, "attribute"), 3, r"nodes\[0\].attribute"),
+        (("nodes", 0, "parent"), 1, r"nodes\[0\]"),
+        (("nodes", 1, "share"), 1, r"nodes\[0\]"),
+        (("nodes", 1, "counts"), [[3, 1]], r"nodes\[1\].counts"),
+        (("nodes", 1, "counts"), [], r"nodes\[1\].counts"),
+        (
+            ("nodes", 1),
+            {"parent": 0, "branch": 0, "share": 0, "counts": [[0, 1]], "attribute": 0, "gain": 0},
+            r"nodes\[1\]",
+        ),
+        (("classes",), [1, 1, 2], "classes"),
+        (("options", "pruning"), "hard", "options"),
+    ],
+)
+def test_damage_is_named(path, value, where):
+    with pytest.raises(InputError, match=f"damaged at {where}"):
+        loads(changed(json.loads(VERSION_1.read_bytes()), path, value))
+
+
+def test_any_wrong_value_is_refused_or_harmless():
+    content, paths, refused = json.loads(VERSION_1.read_bytes()), [((), json.loads(VERSION_1.read_bytes()))], 0
+    for path, part in paths:  # the list grows as it is read
+        inside = part.items() if isinstance(part, dict) else enumerate(part) if isinstance(part, list) else ()
+        paths += [((*path, key), item) for key, item in inside]
+    for path, _ in paths[1:]:
+        for value in (None, "x", -1, 0, 7, 0.5, True, [], {}, [[]], 10**400, 1e300, 9e12, 5e-324, np.nan, np.inf):
+            try:
+                model = loads(changed(content, path, value))
+            except InputError:
+                refused += 1
+                continue
+            blank = Examples(np.full((3, 1), np.nan), np.zeros(1, int))
+            assert prediction.probabilities(model.tree, blank).sum() == pytest.approx(1), (path, value)
+            for export in (text.to_text, python.to_python, sql.to_sql, svg.to_svg):
+                assert export(model.schema, model.tree)
+    assert refused > 10 * len(paths)
