@@ -19,7 +19,7 @@ from dtviz.tables import limits
 from dtviz.tables.cells import HEAD_ROWS, Cells, Grid, Texts, each_column, tidy
 from dtviz.tables.notes import Note, TableError
 
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
 _SAMPLE = 65536
 _BLOCK = 2**22
 _NO_SEPARATOR = "\x1f"
@@ -127,7 +127,7 @@ def split(text: str, separator: str, first_line: int = 1) -> Grid:
         regular = len(widths) > HEAD_ROWS and (widths == width).all() and separator != " "
         spaced_quotes = '"' in text and re.search(rf' (?<![^{re.escape(separator)}\n] ) *+"', text)
         texts = (_split_regular if regular and not spaced_quotes else _split_any)(text, separator, width)
-    except (pd.errors.ParserError, pa.ArrowInvalid) as error:
+    except pd.errors.ParserError as error:
         raise TableError(msg("The lines cannot be split into cells. Choose the separator."), "separator") from error
     # Each column's raw text is let go as soon as it is encoded.
     columns = each_column(lambda position: Cells.of(texts.pop(position), _unescape), range(width), len(widths))
@@ -138,12 +138,15 @@ def _split_regular(text: str, separator: str, width: int) -> dict[int, Texts]:
     """Arrow is several times quicker than pandas, but takes neither short lines nor spaces before a quotation."""
     names = [str(position) for position in range(width)]
     data = text.encode(errors="replace")
-    table = arrow_csv.read_csv(
-        pa.BufferReader(data),
-        arrow_csv.ReadOptions(column_names=names, block_size=_BLOCK),
-        arrow_csv.ParseOptions(delimiter=separator, newlines_in_values='"' in text, ignore_empty_lines=False),
-        arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
-    )
+    try:
+        table = arrow_csv.read_csv(
+            pa.BufferReader(data),
+            arrow_csv.ReadOptions(column_names=names, block_size=_BLOCK),
+            arrow_csv.ParseOptions(delimiter=separator, newlines_in_values='"' in text, ignore_empty_lines=False),
+            arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+        )
+    except pa.ArrowInvalid:  # a line longer than a block
+        return _split_any(text, separator, width)
     return dict(enumerate(table.columns))
 
 
@@ -155,9 +158,14 @@ def _split_any(text: str, separator: str, width: int) -> dict[int, Texts]:
     return {position: pa.array(frame[position].iloc[1:]) for position in range(width)}
 
 
+def starts_like_formula(text: str) -> bool:
+    return text.startswith(_FORMULA_STARTS) or text.lstrip().startswith(_FORMULA_STARTS)
+
+
 def _unescape(text: str) -> str:
     """Takes off the apostrophe that keeps a spreadsheet from running the cell as a formula."""
-    return tidy(text[1:] if text.startswith("'") and text.startswith(FORMULA_STARTS, 1) else text)
+    text = text.lstrip(" ")
+    return tidy(text[1:] if text.startswith("'") and starts_like_formula(text[1:]) else text)
 
 
 def _without_quoted(text: str, separator: str, first_line: int) -> str:

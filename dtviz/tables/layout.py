@@ -50,7 +50,7 @@ def find_body(grid: Grid, settings: ReadSettings, model: Model, notes: list[Note
         raise TableError(msg("The file has a header but no data rows."), "header")
     header = grid.row(start) if named else [""] * len(grid.columns)
     rows = without_odd_rows(survey, rows, start if named else None, settings.keep_odd_rows, notes)
-    _check_widths(grid, rows, start if named else None)
+    _check_widths(grid, rows, start if named else None, notes)
     kept = [position for position, name in enumerate(header) if name or grid.columns[position].filled[rows].any()]
     names = [header[position] for position in kept]
     if not named and len(model) - len(kept) in (0, 1) and model:
@@ -111,8 +111,8 @@ def _note_skipped(survey: Survey, skipped: Ints, settings: ReadSettings, notes: 
         notes.append(Note(message, "header", warning=bool(doubtful) and isinstance(settings.header, bool | None)))
 
 
-def _check_widths(grid: Grid, rows: Ints, header: int | None) -> None:
-    """An extra cell means that a separator within a value has shifted the row."""
+def _check_widths(grid: Grid, rows: Ints, header: int | None, notes: list[Note]) -> None:
+    """An extra cell means that a separator within a value has shifted the row; too few may mean a lost one."""
     if grid.widths is None:
         return
     widths = grid.widths[rows]
@@ -135,6 +135,14 @@ def _check_widths(grid: Grid, rows: Ints, header: int | None) -> None:
                 "Line {line} has more cells than the header. Quote any value that holds the separator.", line=line
             )
         raise TableError(fault, "header" if extra.mean() > 0.5 else "separator")
+    if (short := widths < named).any():
+        message = plural(
+            "{n} line is short, and its last cells count as missing: line {line}.",
+            "{n} lines are short, and their last cells count as missing. The first is line {line}.",
+            int(short.sum()),
+            line=int(rows[short.argmax()]) + grid.first_line,
+        )
+        notes.append(Note(message, "separator", warning=True))
 
 
 def unique_names(header: list[str], model: Model, notes: list[Note]) -> list[str]:

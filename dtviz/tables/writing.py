@@ -10,7 +10,7 @@ import xlsxwriter
 
 from dtviz.i18n import msg
 from dtviz.schema import kind_of, spell
-from dtviz.tables.delimited import FORMULA_STARTS
+from dtviz.tables.delimited import starts_like_formula
 from dtviz.tables.notes import TableError
 
 SHEET_ROWS, SHEET_COLUMNS, SHEET_TEXT = 1_048_576, 16_384, 32_767  # what a sheet can hold
@@ -18,7 +18,7 @@ SHEET_ROWS, SHEET_COLUMNS, SHEET_TEXT = 1_048_576, 16_384, 32_767  # what a shee
 
 def _escaped(value: object) -> str:
     text = spell(value)
-    return "'" + text if text.startswith(FORMULA_STARTS) or text.lstrip().startswith(FORMULA_STARTS) else text
+    return "'" + text if starts_like_formula(text) else text
 
 
 def to_csv(frame: pd.DataFrame) -> bytes:

@@ -10,7 +10,7 @@ import pytest
 
 from dtviz.schema import Schema
 from dtviz.tables import TableError, parse_numbers
-from tests.tables.files import ods, ods_row, parquet, reading, xlsx, zipped
+from tests.tables.files import ods, ods_row, parquet, reading, table, xlsx, zipped
 from tests.tables.test_formats import ARFF, ROWS
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "80"))
@@ -122,6 +122,20 @@ def test_only_a_table_or_a_table_error(make):
         assert set(map(str, frame.dtypes)) <= {"int64", "float64", "datetime64[us]", "category"}
         Schema.of(frame, pd.Series(["k"] * len(frame))).encode(frame)
     assert tables > ROUNDS / 10
+
+
+def test_long_and_short_files_are_split_alike(monkeypatch):
+    def outcome(text, long_from):
+        monkeypatch.setattr("dtviz.tables.delimited.HEAD_ROWS", long_from)
+        try:
+            return table(text, separator=",")
+        except TableError as error:
+            return error.message
+
+    rng = random.Random(0)
+    for _ in range(ROUNDS * 2):
+        text = marred(rng, "\n".join(map(",".join, random_table(rng))), ['"', '""', " ", '"a\nb"', "'", "\t"])
+        assert outcome(text, 0) == outcome(text, 1000), text
 
 
 def test_typed_numbers_give_numbers_or_a_table_error():

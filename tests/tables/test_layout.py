@@ -98,6 +98,19 @@ def test_the_header_can_be_chosen():
     assert table(text, header=4) == {"1": [3], "2": [4]}
 
 
+def test_a_short_line_is_pointed_out():
+    assert "line 3" in warned("a,b,c\n1,2,3\n4,5\n6,7,8\n")["separator"]
+
+
+def test_a_very_long_cell_in_a_long_file():
+    assert len(table("a,b\n" + "x,1\n" * 2000 + "y" * 10_000_000 + ",2\n")["a"][-1]) == 10_000_000
+
+
+@pytest.mark.parametrize("rows", [2, 2000])
+def test_the_mark_before_a_formula_comes_off_after_a_space(rows):
+    assert table("n, x\n" + "1, '=a\n" * rows)["x"] == ["=a"] * rows
+
+
 def test_a_skipped_title_is_quoted():
     assert "Exercise 2" in str(reading("Exercise 2\na,b\n1,2\n").notes[0].message)
 
