@@ -32,6 +32,12 @@ def _uci(makers: str) -> Message:
 
 _MITCHELL = msg("From Tom Mitchell, Machine Learning, chapter 3.")
 _LECTURES = msg("A classroom exercise.")
+_RESTAURANT_ORDERS = {
+    "Pessoas": ("Nenhuma", "Algumas", "Cheio"),
+    "Preço": ("$", "$$", "$$$"),
+    "Tipo": ("Francês", "Italiano", "Tailandês", "Hambúrguer"),
+    "EstimativaEspera": ("0-10", "10-30", "30-60", ">60"),
+}
 
 DEFAULT_SAMPLE = "diabetes"
 # The keys appear in links, so they never change.
@@ -55,13 +61,15 @@ SAMPLES = {
         msg("Restaurant"),
         msg("Will we wait for a table? Pessoas tells the most and Tipo nothing; ties and an empty branch follow."),
         msg("From Russell and Norvig, Artificial Intelligence: A Modern Approach, chapter 18."),
-        orders={
-            "Pessoas": ("Nenhuma", "Algumas", "Cheio"),
-            "Preço": ("$", "$$", "$$$"),
-            "Tipo": ("Francês", "Italiano", "Tailandês", "Hambúrguer"),
-            "EstimativaEspera": ("0-10", "10-30", "30-60", ">60"),
-        },
+        orders=_RESTAURANT_ORDERS,
         row_prefix="X",
+    ),
+    "restaurant_generated": Sample(
+        "restaurante_gerado.csv",
+        msg("Restaurant, 500 rows"),
+        msg("More rows from the concept behind the restaurant table. The Evaluate page shows their learning curve."),
+        msg("Random rows, classed by the restaurant concept of Russell and Norvig, chapter 18."),
+        orders=_RESTAURANT_ORDERS,
     ),
     "purchase": Sample(
         "compra.csv",
