@@ -70,7 +70,8 @@ class Attribute:
             return cls(name, kind)
         values = _distinct(column)
         if declared := isinstance(column.dtype, pd.CategoricalDtype) and bool(column.cat.ordered):
-            values.sort(key=column.cat.categories.get_loc)
+            occurring = set(values)
+            values = [value for value in column.cat.categories if value in occurring]
         return cls(name, kind, tuple(dict.fromkeys(map(spell, values))), declared)
 
     @property
@@ -92,7 +93,7 @@ class Attribute:
             if self.kind == "date":
                 column = pd.to_datetime(column, utc=True, format="ISO8601").dt.tz_localize(None) - _EPOCH
             if types.is_timedelta64_dtype(column):
-                column = column / _SECOND
+                return column.to_numpy() / _SECOND
             return pd.to_numeric(column).to_numpy(np.float64, na_value=np.nan)
         except (ValueError, TypeError) as error:
             if self.kind == "date":

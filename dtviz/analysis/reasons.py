@@ -71,7 +71,7 @@ def why_chosen(node: NodeScores) -> list[Message]:
 
 def _ruled_out(node: NodeScores, excluded: list[int], winning: float) -> list[Message]:
     """The attributes that look better than the winner, or would but for the penalty, and why they were not taken."""
-    found = []
+    found: list[Message] = []
     for attribute in excluded:
         test = node.scores[attribute]
         unpenalised = test["gain"] + test["penalty"]
@@ -160,7 +160,7 @@ def decision_text(model: Model, decision: Array) -> Message:
         Verdict.KEEP: msg("The subtree stays."),
         Verdict.REPLACE: msg("The subtree becomes a leaf."),
         Verdict.RAISE: msg("The largest branch is raised into its place."),
-    }[Verdict(decision["verdict"])]
+    }[Verdict(int(decision["verdict"]))]
     figures = {"subtree": decision["subtree"], "leaf": decision["leaf"], "verdict": verdict}
     if model.options.pruning == "reduced_error":
         if decision["rows"] == 0:

@@ -99,7 +99,7 @@ class _Writer:
 
     def _entropy_terms(self, weights: Floats, most: int) -> str:
         shares = [self._fraction(weight, weights.sum()) for weight in weights[weights > 0][: most + 1]]
-        return _sum([f'<span class="term">−{share} log₂{share}</span>' for share in shares], " ", most)
+        return _sum([f'<span class="term">− {share} log₂{share}</span>' for share in shares], " ", most)
 
     def _fraction(self, part: float, whole: float) -> str:
         return _stacked(self.t.number(part), self.t.number(whole))
