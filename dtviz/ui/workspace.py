@@ -47,6 +47,7 @@ class Workspace:
     reading: ReadSettings = field(default_factory=ReadSettings)
     edits: tuple[Edit, ...] = ()
     validation: Source | None = None
+    validation_reading: ReadSettings = field(default_factory=ReadSettings)
     target: str | None = None  # None until one is guessed
     guessed: bool = False
     cut: Cut | None = None
