@@ -127,7 +127,7 @@ def study_of(workspace: Workspace) -> Study:
 
     def checked() -> dict[str, Message]:
         check_target(workspace, table)
-        return {} if workspace.source.sample else tables.row_naming_columns(table, target)
+        return {} if workspace.source.sample else tables.row_naming_columns(reading.frame, target)
 
     row_naming = cached(("checked", table_key, target, workspace.cut, workspace.insisted), checked)
     use = dict(workspace.use)
