@@ -134,7 +134,8 @@ def study_of(workspace: Workspace) -> Study:
     attributes = tuple(name for name in table.columns if name != target and use.get(name, name not in row_naming))
     if not attributes:
         raise InputError(msg("At least one attribute must stay in."))
-    data_identity = _digest(table_key, target, workspace.cut, attributes, workspace.shares, workspace.validation)
+    second = workspace.validation and (workspace.validation, workspace.validation_reading)
+    data_identity = _digest(table_key, target, workspace.cut, attributes, workspace.shares, second)
     dataset = cached(("dataset", data_identity), lambda: _dataset(workspace, table, attributes))
     options = options_for(workspace, dataset)
 
