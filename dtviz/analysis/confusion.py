@@ -1,0 +1,98 @@
+"""Which classes are taken for which: the confusion matrix, precision and recall."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from dtviz.schema import UNKNOWN, Examples, Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Confusion:
+    """By row: the `actual` and `predicted` class codes, and the row's place in its table."""
+
+    actual: Ints
+    predicted: Ints
+    rows: Ints
+    classes: int
+
+    @classmethod
+    def of(cls, labels: Ints, predicted: Ints, rows: Ints, classes: int) -> "Confusion":
+        """Classes that training never saw share one more code, after the last."""
+        unseen = labels == UNKNOWN
+        return cls(np.where(unseen, classes, labels), predicted, rows, classes + int(unseen.any()))
+
+    @cached_property
+    def wrong(self) -> Ints:
+        return np.flatnonzero(self.actual != self.predicted)
+
+    @property
+    def accuracy(self) -> float:
+        return float(np.mean(self.actual == self.predicted))
+
+    @cached_property
+    def support(self) -> Ints:
+        """By class, the rows that have it."""
+        return np.bincount(self.actual, minlength=self.classes)
+
+    @cached_property
+    def calls(self) -> Ints:
+        """By class, the rows that it was predicted for."""
+        return np.bincount(self.predicted, minlength=self.classes)
+
+    @cached_property
+    def right(self) -> Ints:
+        return self.support - np.bincount(self.actual[self.wrong], minlength=self.classes)
+
+    @property
+    def precision(self) -> Floats:
+        """NaN for a class that is never predicted."""
+        return self.right / np.where(self.calls, self.calls, np.nan)
+
+    @property
+    def recall(self) -> Floats:
+        """NaN for a class that no row has."""
+        return self.right / np.where(self.support, self.support, np.nan)
+
+    def baseline(self, majority: int) -> float:
+        """The accuracy of always predicting one class."""
+        return float(self.support[majority] / len(self.actual))
+
+    def most_confused(self, most: int) -> list[int]:
+        """The classes with a part in the commonest mistakes, then the largest ones; in the order of their codes."""
+        mistaken = (code for actual, predicted, _ in self.mistakes(self.classes) for code in (actual, predicted))
+        return sorted(list(dict.fromkeys([*mistaken, *np.argsort(-self.support, kind="stable").tolist()]))[:most])
+
+    def mistakes(self, most: int) -> list[tuple[int, int, int]]:
+        """(actual, predicted, rows), the commonest first."""
+        pairs = self.actual[self.wrong].astype(np.int64) * self.classes + self.predicted[self.wrong]
+        cells, counts = np.unique(pairs, return_counts=True)
+        order = np.argsort(-counts, kind="stable")[:most]
+        return [(*divmod(int(cells[cell]), self.classes), int(counts[cell])) for cell in order]
+
+    def _gathered(self, shown: list[int]) -> tuple[Ints, Ints]:
+        """The classes that are not shown share one more code, `classes`."""
+        code = np.full(self.classes, self.classes)
+        code[shown] = shown
+        return code[self.actual], code[self.predicted]
+
+    def matrix(self, shown: list[int]) -> tuple[list[int], Ints]:
+        """The codes along each side, with `classes` for all those that are not shown, and [actual, predicted]."""
+        codes = sorted(shown) + [self.classes] * (len(shown) < self.classes)
+        actual, predicted = (np.searchsorted(codes, side) for side in self._gathered(shown))
+        counts = np.bincount(actual * len(codes) + predicted, minlength=len(codes) ** 2)
+        return codes, counts.reshape(len(codes), len(codes))
+
+    def in_cell(self, cell: tuple[int, int], shown: list[int]) -> Ints:
+        """Which rows a cell (actual, predicted) of that matrix counts. A class may be named even if it is not shown."""
+
+        def matching(side: Ints, code: int) -> np.ndarray:
+            return ~np.isin(side, shown) if code == self.classes else side == code
+
+        return np.flatnonzero(matching(self.actual, cell[0]) & matching(self.predicted, cell[1]))
+
+
+def majority_class(training: Examples) -> int:
+    """By rows, without class weights. A tie goes to the class seen first."""
+    return int(np.bincount(training.labels).argmax())

@@ -1,0 +1,169 @@
+"""Two trees side by side, and their accuracy on the same folds."""
+
+from dataclasses import dataclass, replace
+
+import streamlit as st
+
+from dtviz.analysis.comparison import first_differences, folds_won, node_text
+from dtviz.analysis.cross_validation import CrossValidation
+from dtviz.engine.conditions import path_text
+from dtviz.engine.tree import Place
+from dtviz.i18n import InputError, msg, plural
+from dtviz.render.evaluation_charts import paired_folds_chart
+from dtviz.render.palette import SCREEN
+from dtviz.ui import shell
+from dtviz.ui.cache import cached
+from dtviz.ui.evaluate.differences import differences
+from dtviz.ui.evaluate.parts import choice, cross_validation_figure, sentence
+from dtviz.ui.evaluate.work import cross_validated
+from dtviz.ui.notices import notice
+from dtviz.ui.session import session
+from dtviz.ui.study import Study, study_of
+from dtviz.ui.tree_view import tree_view
+from dtviz.ui.widgets import chart, figures, heading, text_size, working
+from dtviz.ui.words import language, t
+from dtviz.ui.workspace import Workspace
+
+PIN, PAIR = "_evaluate-pin", "evaluate-pair"
+PAIRS = {
+    "criterion": msg("Gain against gain ratio"),
+    "pruning": msg("Unpruned against pruned"),
+    "pinned": msg("Pinned against present"),
+}
+HEAD, MOST_STEPS = 260, 3  # pixels above the trees; conditions that name a place
+
+
+@dataclass(frozen=True, eq=False)
+class Side:
+    name: str
+    study: Study
+
+
+def show(study: Study) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        pair = choice(t("What to compare"), PAIR, {name: t(words) for name, words in PAIRS.items()}, "criterion")
+        st.button(t("Pin the present settings"), key="evaluate-pin", icon=":material/keep:", on_click=_pin)
+    try:
+        with working(t("Growing the other tree…")):
+            left, right = (Side(name, study_of(workspace)) for name, workspace in _workspaces(pair, study.workspace))
+    except InputError as error:
+        notice("evaluate-other", msg("The other tree cannot be grown. {why}", why=error.message), kind="error")
+        return
+    marks = cached(
+        ("differences", left.study.identity, right.study.identity),
+        lambda: first_differences(left.study.model, right.study.model),
+    )
+    sentence(*_what_differs(pair, left, right), name="settings")
+    sentence(*_where(left, right, marks), name="nodes")
+    status, slots = st.container(), []
+    for number, (column, side) in enumerate(zip(st.columns(2, gap="medium"), (left, right), strict=True)):
+        with column:
+            slots.append(_head(side, number, pair != "pinned" and side.study.identity == study.identity))
+            _tree(side, (left, right)[1 - number], number, [places[number] for places in marks])
+    # The trees come first, so that they can be looked at while the folds are worked out.
+    with status:
+        results = cross_validated([left.study, right.study])
+    for number, (slot, side) in enumerate(zip(slots, (left, right), strict=True)):
+        with slot:
+            _figures(side, number, results[number] if results else None)
+    if results:
+        _fold_by_fold(left, right, results)
+
+
+def _pin() -> None:
+    st.session_state.update({PIN: session().workspace, f"_{PAIR}": "pinned"})
+
+
+def _same_rows(one: Workspace, other: Workspace) -> bool:
+    return all(getattr(one, name) == getattr(other, name) for name in ("source", "reading", "edits", "target", "cut"))
+
+
+def _workspaces(pair: str, present: Workspace) -> list[tuple[str, Workspace]]:
+    if pair == "criterion":
+        return [
+            (t("Gain"), present.with_options(criterion="gain")),
+            (t("Gain ratio"), present.with_options(criterion="gain_ratio")),
+        ]
+    if pair == "pruning":
+        return [(t("Unpruned"), replace(present, prune=False)), (t("Pruned"), replace(present, prune=True))]
+    pinned = st.session_state.setdefault(PIN, present)
+    if not _same_rows(pinned, present):
+        # Trees of different tables share no folds, so only the method is carried over.
+        pinned = replace(present, options=pinned.options, prune=pinned.prune, method=pinned.method)
+    return [(t("Pinned"), pinned), (t("Present"), present)]
+
+
+def _what_differs(pair: str, left: Side, right: Side) -> list[str]:
+    found = " · ".join(map(t, differences(left.study, right.study)))
+    words = [f"{found}." if found else t("The settings are pinned. Change any in the sidebar to see what it does.")]
+    if pair == "pinned" and not _same_rows(st.session_state[PIN], right.study.workspace):
+        words.append(t("The table or target has changed since the pin, so the pinned method is applied to this one."))
+    return words
+
+
+def _where(left: Side, right: Side, marks: list[tuple[Place, Place]]) -> list[str]:
+    if not marks:
+        return [t("The two trees are the same.")]
+    (here, there), one, other = marks[0], left.study.model, right.study.model
+    steps = path_text(one.schema, one.tree, here, language())
+    path = " › ".join(steps if len(steps) <= MOST_STEPS else ["…", *steps[-MOST_STEPS:]]) or t("the root")
+    first = t(
+        "The trees first differ at {path}: {left} on the left, {right} on the right.",
+        path=path,
+        left=node_text(one, here, language()),
+        right=node_text(other, there, language()),
+    )
+    return [first, t(plural("That node is marked.", "All {n} places where they part are marked.", len(marks)))]
+
+
+def _head(side: Side, number: int, present: bool) -> st.delta_generator.DeltaGenerator:
+    with st.container(key=f"compared-head-{number}", horizontal=True, vertical_alignment="center", wrap=False):
+        heading(side.name, t("the present settings") if present else "")
+        return st.container(width="content")
+
+
+def _figures(side: Side, number: int, result: CrossValidation | None) -> None:
+    tree = side.study.model.tree
+    shape = t("Leaves: {leaves}. Depth: {depth}. Empty leaves count too.", leaves=tree.leaves, depth=tree.depth)
+    size = t("Nodes"), language().number(tree.size), shape
+    figures([size, *([cross_validation_figure(result)] if result else [])], ("left", "right")[number])
+
+
+def _tree(side: Side, other: Side, number: int, marked: list[Place]) -> None:
+    view, model = session().view, side.study.model
+    tree_view(
+        model.schema,
+        model.tree,
+        key=f"compared-{number}",
+        t=view.language,
+        identity=f"{side.study.identity} {other.study.identity}",  # other marks call for other folds
+        marked=marked,
+        height=shell.rest_of_window(HEAD, at_least=400),
+        width=530,
+        large=view.present,
+    )
+
+
+def _fold_by_fold(left: Side, right: Side, results: list[CrossValidation]) -> None:
+    ours, theirs, ties = folds_won(*results)
+    heading(t("On the same folds"))
+    sentence(
+        t(
+            "Folds won: {left} {ours}, {right} {theirs}, tied {ties}.",
+            left=left.name,
+            ours=ours,
+            right=right.name,
+            theirs=theirs,
+            ties=ties,
+        ),
+        t("Mean nodes: {left:.1f} and {right:.1f}.", left=results[0].nodes.mean(), right=results[1].nodes.mean()),
+        t("Each fold learns its own trees from the other rows, pruning included."),
+        name="folds",
+    )
+    sides = {left.name: results[0], right.name: results[1]}
+    chart(
+        "paired-chart",
+        (left.name, left.study.identity, right.study.identity),
+        lambda: paired_folds_chart(sides, language(), SCREEN, text_size()),
+        height=260,
+    )

@@ -1,0 +1,68 @@
+"""Cross-validation, fold by fold."""
+
+import streamlit as st
+
+from dtviz.analysis.cross_validation import FOLDS, CrossValidation
+from dtviz.render.evaluation_charts import folds_chart
+from dtviz.render.palette import SCREEN
+from dtviz.ui.evaluate.parts import baseline_figure, choice, cross_validation_figure, fit_to_window, sentence, table
+from dtviz.ui.evaluate.work import cross_validated, majority_name, whole_baseline
+from dtviz.ui.study import Study
+from dtviz.ui.widgets import chart, figures, heading, text_size
+from dtviz.ui.words import language, t
+
+COUNTS = (5, FOLDS, 20)
+HEAD = 220  # pixels
+
+
+def show(study: Study) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        count = choice(t("Folds"), "evaluate-folds", {count: t("{n} folds", n=count) for count in COUNTS}, FOLDS)
+        headline = st.container(width="content")
+    if not (results := cross_validated([study], count)):
+        return
+    result, baseline = results[0], whole_baseline(study)
+    nodes = t("Mean nodes"), language().number(result.nodes.mean(), 1), t("The mean size of the folds' trees.")
+    with headline:
+        figures([cross_validation_figure(result), baseline_figure(baseline, majority_name(study)), nodes])
+    sentence(*_method(study, result, count), name="method")
+    left, right = st.columns([1.6, 1], gap="medium")
+    with left:
+        heading(t("Accuracy on each fold"), t("The band is one standard deviation either side."))
+        fit_to_window("folds-chart", HEAD)
+        chart(
+            "folds-chart",
+            (study.identity, count),
+            lambda: folds_chart(result, baseline, language(), SCREEN, text_size()),
+        )
+    with right:
+        _by_fold(result)
+
+
+def _method(study: Study, result: CrossValidation, asked: int) -> list[str]:
+    rows, count = len(result.labels), len(result.nodes)
+    words = [
+        t(
+            "All {rows} rows are dealt into {folds} folds, with the classes in like shares. "
+            "Each fold is predicted by a tree learned from the others.",
+            rows=rows,
+            folds=count,
+        )
+    ]
+    if count < asked:
+        words.append(t("There cannot be more folds than rows."))
+    if study.model.options.pruning == "reduced_error":
+        words.append(t("Each tree holds back a third of its own rows to prune with."))
+    elif study.model.options.pruning == "error_based":
+        words.append(t("Each tree is pruned on its own training rows."))
+    return words
+
+
+def _by_fold(result: CrossValidation) -> None:
+    number, percent = language().number, language().percent
+    columns = zip(result.rows, result.accuracies, result.training_accuracies, result.nodes, strict=True)
+    rows = [
+        (number(fold, 0), number(int(rows), 0), percent(held), percent(training), number(int(nodes), 0))
+        for fold, (rows, held, training, nodes) in enumerate(columns, 1)
+    ]
+    table("folds", (t("Fold"), t("Rows"), t("Accuracy"), t("Training accuracy"), t("Nodes")), rows)

@@ -1,0 +1,81 @@
+"""The learning curve."""
+
+import pandas as pd
+import streamlit as st
+
+from dtviz.analysis.learning_curve import MOST_TESTED, learning_curve, training_sizes, trial_pieces
+from dtviz.i18n import msg, plural
+from dtviz.render.evaluation_charts import learning_chart
+from dtviz.render.palette import SCREEN
+from dtviz.ui.evaluate.parts import choice, fit_to_window, sentence, table, with_spread
+from dtviz.ui.evaluate.work import TOO_FEW_ROWS, Job, finished, whole, whole_baseline
+from dtviz.ui.notices import notice
+from dtviz.ui.session import session
+from dtviz.ui.study import Study
+from dtviz.ui.widgets import Figure, chart, figures, heading, text_size
+from dtviz.ui.words import language, t
+from dtviz.ui.workspace import sample_source
+
+COUNTS = (5, 20, 50)
+MANY_ROWS = 5000  # from here on, five trials vary little
+HEAD = 220  # pixels
+
+
+def show(study: Study) -> None:
+    rows = len(whole(study)[1])
+    if rows < 2:
+        notice("evaluate-rows", TOO_FEW_ROWS)
+        return
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        counts = {count: t("{n} trials", n=count) for count in COUNTS}
+        count = choice(t("Trials"), "evaluate-trials", counts, 20 if rows < MANY_ROWS else 5)
+        headline = st.container(width="content")
+    job = Job(study, trial_pieces(count), study.dataset.seed, training_sizes(rows).sum() / rows)
+    if not (done := finished([job], lambda done, total: msg("Trials done: {done} of {total}", done=done, total=total))):
+        return
+    curve = learning_curve(rows, done[0])
+    with headline:
+        figures([_figure(curve, point) for point in sorted({0, len(curve) - 1})])
+    _method(study, rows)
+    left, right = st.columns([1.9, 1], gap="medium")
+    with left:
+        heading(t("Accuracy against training rows"), t("The bands are one standard deviation either side."))
+        fit_to_window("learning-chart", HEAD)
+        chart(
+            "learning-chart",
+            (study.identity, count),
+            lambda: learning_chart(curve, whole_baseline(study), language(), SCREEN, text_size()),
+        )
+    with right:
+        _by_size(curve)
+
+
+def _figure(curve: pd.DataFrame, point: int) -> Figure:
+    rows, value, spread = curve.iloc[point][["rows", "test", "test_spread"]]
+    name = t(plural("Learning from {n} row", "Learning from {n} rows", int(rows)))
+    return name, with_spread(value, spread), t("Mean accuracy on the other rows, with its standard deviation.")
+
+
+def _method(study: Study, rows: int) -> None:
+    words = [
+        t("Each trial shuffles all {rows} rows, learns from more and more of them, and tests on the others.", rows=rows)
+    ]
+    if rows > MOST_TESTED:
+        words.append(t("At most {n} rows are tested on.", n=MOST_TESTED))
+    if study.model.options.pruning == "reduced_error":
+        words.append(t("Each tree holds back a third of its own rows to prune with."))
+    sentence(*words, name="method")
+    if study.workspace.source.sample == "restaurant":
+        more = msg("Open 500 rows"), lambda: session().open(sample_source("restaurant_generated"))
+        notice("evaluate-more", msg("The lectures' curve needs more rows, drawn from the same concept."), [more])
+
+
+def _by_size(curve: pd.DataFrame) -> None:
+    words = language()
+    rows = [
+        (words.number(size, 0), with_spread(test, spread), words.percent(training), words.number(nodes, 1))
+        for size, test, spread, training, nodes in curve[
+            ["rows", "test", "test_spread", "training", "nodes"]
+        ].to_numpy()
+    ]
+    table("sizes", (t("Rows"), t("On the other rows"), t("On the training rows"), t("Mean nodes")), rows)

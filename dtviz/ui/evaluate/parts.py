@@ -1,0 +1,71 @@
+"""Small pieces that the page's parts share."""
+
+from collections.abc import Mapping, Sequence
+from html import escape
+from typing import TypeVar
+
+import streamlit as st
+
+from dtviz.analysis.cross_validation import CrossValidation
+from dtviz.render.labels import harmless
+from dtviz.ui import shell
+from dtviz.ui.widgets import Figure, bound
+from dtviz.ui.words import language, t
+
+T = TypeVar("T")
+
+
+def choice(label: str, key: str, options: Mapping[T, str], usual: T) -> T:
+    """A segmented control whose choice outlives a visit to another page, and is `usual` if it does not apply."""
+    chosen: T = st.session_state.get(f"_{key}", usual)
+    chosen = chosen if chosen in options else usual
+    bound(
+        st.segmented_control,
+        label,
+        list(options),
+        format_func=options.get,
+        required=True,
+        label_visibility="collapsed",
+        key=key,
+        shows=chosen,
+        sets=lambda value: st.session_state.update({f"_{key}": value}),
+    )
+    return chosen
+
+
+def sentence(*texts: str, name: str = "") -> None:
+    st.html(f'<p class="sentence" data-name="{name}">{escape(" ".join(texts))}</p>')
+
+
+def table(name: str, head: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    def cells(tag: str, texts: Sequence[str]) -> str:
+        return f"<tr>{''.join(f'<{tag}>{escape(harmless(text))}</{tag}>' for text in texts)}</tr>"
+
+    body = "".join(cells("td", row) for row in rows)
+    st.html(
+        f'<div class="scores measures" data-name="{name}" tabindex="0">'
+        f"<table><thead>{cells('th', head)}</thead><tbody>{body}</tbody></table></div>"
+    )
+
+
+def fit_to_window(key: str, less: int, at_least: int = 320) -> None:
+    """Give the chart with this key the rest of the window's height."""
+    box = f'[data-testid="stLayoutWrapper"]:has(> .st-key-{key})'
+    st.html(f"<style>{box} {{ flex: none; height: {shell.rest_of_window(less, at_least)}; }}</style>")
+
+
+def with_spread(value: float, spread: float) -> str:
+    return f"{language().percent(value)} ± {language().number(100 * spread, 1)}"
+
+
+def cross_validation_figure(result: CrossValidation) -> Figure:
+    return (
+        t("Cross-validated accuracy"),
+        with_spread(result.accuracy, result.spread),
+        t("Over all rows, with the standard deviation between the folds."),
+    )
+
+
+def baseline_figure(value: float, majority: str) -> Figure:
+    explanation = t("Always predicting “{name}”, the commonest class among the training rows.", name=majority)
+    return t("Majority baseline"), language().percent(value), explanation

@@ -1,0 +1,170 @@
+"""Folds and trials for the page: each kept as it finishes, under a progress bar, and begun unasked only if short."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from dtviz.analysis import cluster
+from dtviz.analysis.confusion import majority_class
+from dtviz.analysis.cross_validation import FOLDS, CrossValidation, fold_pieces
+from dtviz.analysis.trials import Piece, Problem, run
+from dtviz.engine.threads import check_in, watching
+from dtviz.i18n import Message, msg
+from dtviz.schema import Examples, Ints, Schema
+from dtviz.ui.cache import cached
+from dtviz.ui.notices import notice
+from dtviz.ui.study import Study
+from dtviz.ui.words import md, t
+
+# Work is counted in cells visited while growing, so that the same table is always treated alike.
+ASK_FIRST = 300_000_000  # some seconds
+WORTH_A_CLUSTER = 50_000_000
+QUIET = 0.2  # seconds of work before a bar is worth showing
+TOO_FEW_ROWS = msg("This needs at least two rows: one to learn from, and one to test on.")
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    """Pieces of work on all the rows of a study's table."""
+
+    study: Study
+    pieces: list[Piece]
+    seed: int
+    share: float = 1.0  # of the table's rows that a piece learns from, in all its trees
+
+    @property
+    def key(self) -> tuple[object, ...]:
+        return "evaluate", self.study.identity, self.seed
+
+    @property
+    def problem(self) -> Problem:
+        schema, examples, _ = whole(self.study)
+        return Problem(schema, examples, replace(self.study.model.options, random_state=self.seed))
+
+    @property
+    def cost(self) -> float:
+        """Judged by what the study's own tree took."""
+        history, rows = self.study.model.history, len(whole(self.study)[1])
+        cells = int(history.grown["fragments"].sum()) * len(self.study.model.schema.attributes)
+        return cells * rows / len(history.training) * self.share * len(self.pieces)
+
+    def kept(self, piece: Piece, result: object = None) -> Any:
+        """A piece's result if it is in the cache, where it is put if given."""
+
+        def given() -> object:
+            if result is None:
+                raise LookupError
+            return result
+
+        with suppress(LookupError):
+            return cached((self.key, piece), given)
+        return None
+
+
+def whole(study: Study) -> tuple[Schema, Examples, Ints]:
+    return cached(("whole", study.data_identity), study.dataset.whole)
+
+
+def majority_name(study: Study) -> str:
+    return study.model.schema.class_names[majority_class(study.dataset.training.examples)]
+
+
+def whole_baseline(study: Study) -> float:
+    """The accuracy on all rows of always predicting the training rows' majority."""
+    schema, examples, _ = whole(study)
+    return float((examples.labels == schema.class_names.index(majority_name(study))).mean())
+
+
+def cross_validated(studies: Sequence[Study], count: int = FOLDS) -> list[CrossValidation] | None:
+    """Studies of the same rows, on the same folds: those of the last one's seed."""
+    labels = whole(studies[-1])[1].labels
+    if len(labels) < 2:
+        notice("evaluate-rows", TOO_FEW_ROWS)
+        return None
+    jobs = [Job(study, fold_pieces(len(labels), count), studies[-1].dataset.seed) for study in studies]
+    done = finished(jobs, lambda done, total: msg("Folds done: {done} of {total}", done=done, total=total))
+    return None if done is None else [CrossValidation.of(folds, labels) for folds in done]
+
+
+def finished(jobs: Sequence[Job], progress: Callable[[int, int], Message]) -> list[list[Any]] | None:
+    """Each job's results, or None while the user has yet to ask for long work."""
+    results = {(job.key, piece): job.kept(piece) for job in jobs for piece in job.pieces}
+    cost, request = sum({job.key: job.cost for job in jobs}.values()), frozenset(results)
+    asked, missing = st.session_state.setdefault("evaluate-asked", set()), list(results.values()).count(None)
+    with st.container(key="evaluate-work"):
+        if missing and cost > ASK_FIRST and request not in asked:
+            _offer(progress(len(results) - missing, len(results)), lambda: asked.add(request))
+            return None
+        address, slot = cluster.scheduler_address(), st.empty()
+        if missing:
+            stop = (lambda: asked.discard(request)) if cost > ASK_FIRST else None
+            bar = _Bar(slot, progress, len(results), len(results) - missing, stop)
+            # Streamlit ends a superseded run when it next touches the session's state.
+            with watching(lambda: st.session_state.get("session")):
+                _complete(jobs, results, address if cost > WORTH_A_CLUSTER else None, bar)
+            slot.empty()
+        if address and cost <= WORTH_A_CLUSTER:
+            st.caption(t("Work this short is done here rather than on the Dask cluster."))
+    return [[results[job.key, piece] for piece in job.pieces] for job in jobs]
+
+
+def _offer(so_far: Message, ask: Callable[[], None]) -> None:
+    with st.container(key="note-evaluate-long", horizontal=True, vertical_alignment="center"):
+        st.markdown(md("On a table this large, the work takes a while. {so_far}.", so_far=so_far), width="content")
+        st.button(t("Start"), key="evaluate-start", type="primary", on_click=ask)
+
+
+class _Bar:
+    """Progress. It has a Stop button if the work was asked for, and otherwise waits to see whether it is needed."""
+
+    def __init__(
+        self,
+        slot: DeltaGenerator,
+        words: Callable[[int, int], Message],
+        total: int,
+        done: int,
+        stop: Callable[[], None] | None,
+    ) -> None:
+        self.slot, self.words, self.total, self.done = slot, words, total, done
+        self.address: str | None = None
+        self.quiet_until = time.monotonic() + (0 if stop else QUIET)
+        if stop:
+            row = slot.container(horizontal=True, vertical_alignment="bottom")
+            self.slot = row.container().empty()
+            row.button(t("Stop"), key="evaluate-stop", on_click=stop)
+
+    def show(self) -> None:
+        words = self.words(self.done, self.total)
+        if self.address:
+            words = msg("{progress}, on the Dask cluster at {address}", progress=words, address=self.address)
+        if self.address or time.monotonic() >= self.quiet_until:
+            self.slot.progress(self.done / self.total, md(words))
+
+
+def _complete(jobs: Sequence[Job], results: dict[Any, Any], address: str | None, bar: _Bar) -> None:
+    """On the cluster, if there is one and for as long as it works; then here."""
+
+    def work(runner: Callable[[Problem, list[Piece]], Iterator[tuple[Piece, object]]]) -> None:
+        bar.show()
+        for job in jobs:
+            if pieces := [piece for piece in job.pieces if results[job.key, piece] is None]:
+                with closing(runner(job.problem, pieces)) as outcomes:  # type: ignore[type-var]
+                    for piece, result in outcomes:
+                        results[job.key, piece] = job.kept(piece, result)
+                        bar.done += 1
+                        bar.show()
+                        check_in()
+
+    if address:
+        bar.address = address
+        try:
+            work(lambda problem, pieces: cluster.run_on_cluster(address, problem, pieces))
+        except cluster.ClusterError as error:
+            st.warning(md("{why} The work is done on this machine instead.", why=error.message))
+        bar.address = None
+    work(run)

@@ -1,0 +1,40 @@
+"""Is the tree any good? Its mistakes, cross-validation, the learning curve, a comparison, and importance."""
+
+import streamlit as st
+
+from dtviz.i18n import msg
+from dtviz.ui import shell, summary
+from dtviz.ui.evaluate import accuracy, compare, folds, importance, learning
+from dtviz.ui.session import session
+from dtviz.ui.widgets import bound
+from dtviz.ui.words import t
+
+# The names appear in links, so they never change.
+PARTS = {
+    "accuracy": (msg("Accuracy"), accuracy.show),
+    "folds": (msg("Cross-validation"), folds.show),
+    "learning": (msg("Learning curve"), learning.show),
+    "compare": (msg("Compare"), compare.show),
+    "importance": (msg("Importance"), importance.show),
+}
+
+study, view = shell.current_study(), session().view
+view.mode = view.mode if view.mode in PARTS else None
+mode = view.mode or "accuracy"
+
+with st.container(key="evaluate-head", horizontal=True, vertical_alignment="center", gap="medium"):
+    summary.title(study)
+    bound(
+        st.segmented_control,
+        t("What to measure"),
+        list(PARTS),
+        format_func={name: t(title) for name, (title, _) in PARTS.items()}.get,
+        required=True,
+        label_visibility="collapsed",
+        key="evaluate-mode",
+        shows=mode,
+        sets=lambda chosen: setattr(session().view, "mode", chosen),
+    )
+# Not a fragment: only a rerun of the whole page interrupts long work.
+with st.container(key=f"evaluate-part-{mode}"):
+    PARTS[mode][1](study)
