@@ -1,0 +1,123 @@
+"""A node's rows, and their parting into branches. HTML, styled by the Step by step page."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from html import escape
+
+import numpy as np
+
+from dtviz.analysis.candidates import rows_by_branch
+from dtviz.analysis.scores import NodeScores, entropy, gini
+from dtviz.analysis.working import Working
+from dtviz.engine.kernels.records import ROW_BITS, ROW_MASK, Rows
+from dtviz.i18n import Language, plural
+from dtviz.render.cards import rounded, rows_text
+from dtviz.render.labels import harmless
+from dtviz.render.palette import class_colour, ink_on
+from dtviz.schema import Floats, Ints
+
+MOST_CHIPS = 30  # rows at a node that are shown one by one
+MOST_BRANCHES, MOST_CLASSES = 6, 6
+MARKS = "●▲■◆▼★"  # tell the classes apart without colour; with more classes than marks, a chip names its own
+
+
+def text(words: str) -> str:
+    """Users' text, fit for HTML."""
+    return escape(harmless(words))
+
+
+def _paint(code: int) -> str:
+    return f"background:{class_colour(code)};color:{ink_on(class_colour(code))}"
+
+
+def _commonest(counts: Floats) -> list[int]:
+    return sorted(code for code in np.argsort(-counts, kind="stable")[:MOST_CLASSES].tolist() if counts[code] > 0)
+
+
+@dataclass(frozen=True, eq=False)
+class RowPictures:
+    node: NodeScores
+    name_of: Callable[[int], str]  # a training row's name, such as D7
+    t: Language
+
+    @property
+    def _classes(self) -> tuple[str, ...]:
+        return self.node.model.schema.class_names
+
+    @property
+    def _as_chips(self) -> bool:
+        return len(self.node.rows.keys) <= MOST_CHIPS
+
+    def here(self, rows_too: bool = True) -> str:
+        """The node's classes, which are also the key to the marks, its entropy, and its rows."""
+        counts, t = self.node.class_counts, self.t
+        parts = [f"<b>{t(plural('{n} row', '{n} rows', rounded(counts.sum())))}</b>"]
+        parts += [
+            f'<span class="chip" style="{_paint(code)}">{self._mark(code)}{text(self._classes[code])}: '
+            f"{t.number(rounded(counts[code]))}</span>"
+            for code in _commonest(counts)
+        ]
+        parts += ["<span>…</span>"] * (int((counts > 0).sum()) > MOST_CLASSES)
+        parts.append(f"<b>{self._impurity(counts * self.node.tree.class_weights)}</b>")
+        rows = self._rows(self.node.rows) if rows_too else ""
+        return f'<div class="rows-here"><div class="key">{"".join(parts)}</div>{rows}</div>'
+
+    def parting(self, working: Working, as_tree: bool = False) -> str:
+        """A line for each branch or, `as_tree`, a column under the attribute."""
+        t, weights = self.t, working.branch_weights
+        shown = sorted(np.argsort(-weights, kind="stable")[:MOST_BRANCHES].tolist())
+        items = [
+            f'<li><b class="value">{text(working.branch_name(branch, t))}</b>{self._rows(rows, to_scale=not as_tree)}'
+            f'<span class="measure">{self._measure(working.known[branch], rows)}</span></li>'
+            for branch, rows in zip(shown, rows_by_branch(working, shown), strict=True)
+        ]
+        if more := len(weights) - len(shown):
+            items.append(f'<li class="more"><b class="value">{t("+{count} more", count=more)}</b></li>')
+        top = f'<p class="test">{text(working.attribute.name)}</p>' if as_tree else ""
+        return f'<div class="parting{" as-tree" * as_tree}">{top}<ul>{"".join(items)}</ul></div>'
+
+    def _measure(self, known: Floats, rows: Rows) -> str:
+        if not known.any():
+            return self.t("no rows")
+        size = "" if self._as_chips else f"<small>{rows_text(rows.weights.sum(), self.t)}</small> "
+        return size + self._impurity(known)
+
+    def _impurity(self, counts: Floats) -> str:
+        name, value = ("Gini", gini(counts)) if self.node.model.options.criterion == "gini" else ("H", entropy(counts))
+        return f"{name}&nbsp;=&nbsp;{self.t.number(value, 0 if value in (0, 1) else 4)}"
+
+    def _mark(self, code: int) -> str:
+        return f"<i>{MARKS[code]}</i>" if len(self._classes) <= len(MARKS) else ""
+
+    def _rows(self, rows: Rows, to_scale: bool = False) -> str:
+        labels = rows.keys >> ROW_BITS
+        if not self._as_chips:
+            return self._bar(labels, rows.weights, to_scale)
+        chips = [
+            self._chip(int(key & ROW_MASK), int(code), float(weight))
+            for key, code, weight in zip(rows.keys, labels, rows.weights, strict=True)
+        ]
+        return f'<div class="chips">{"".join(chips)}</div>'
+
+    def _chip(self, row: int, code: int, weight: float) -> str:
+        name, label, mark = text(self.name_of(row)), text(self._classes[code]), self._mark(code)
+        share = f" <small>×{self.t.number(weight)}</small>" if weight < 1 else ""
+        named = "" if mark else f" <small>{label}</small>"
+        return f'<span class="chip" title="{name}: {label}" style="{_paint(code)}">{mark}{name}{named}{share}</span>'
+
+    def _bar(self, labels: Ints, weights: Floats, to_scale: bool) -> str:
+        counts = np.bincount(labels, weights, len(self._classes)).astype(np.float64)
+        total, whole, shown = counts.sum(), self.node.class_counts.sum(), _commonest(counts)
+        strips = [
+            f'<span style="flex:{counts[code] / total:.4f};{_paint(code)}" '
+            f'title="{text(self._classes[code])}: {self.t.number(counts[code])}">'
+            f"{self._count(code, counts[code]) * bool(counts[code] > 0.13 * (whole if to_scale else total))}</span>"
+            for code in shown
+        ]
+        if (rest := total - counts[shown].sum()) > 1e-9:
+            strips.append(f'<span style="flex:{rest / total:.4f}"></span>')
+        width = 100 * total / whole if to_scale else 100 * bool(total)
+        return f'<div class="mix" style="width:{width:.1f}%">{"".join(strips)}</div>'
+
+    def _count(self, code: int, weight: float) -> str:
+        return self._mark(code) + self.t.number(rounded(weight))

@@ -1,0 +1,152 @@
+"""Grow: the tree a step at a time, with the scores held back if the class is being asked."""
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from dtviz.analysis.accuracy import accuracies_of
+from dtviz.analysis.candidates import candidates, ties, working_of_test
+from dtviz.analysis.growth_steps import GrowthSteps, Step
+from dtviz.analysis.reasons import reasons
+from dtviz.analysis.scores import NodeScores
+from dtviz.i18n import Message, msg
+from dtviz.render.contest import scores_contest
+from dtviz.ui import node_panel
+from dtviz.ui.cache import cached
+from dtviz.ui.session import session
+from dtviz.ui.steps import stage
+from dtviz.ui.steps.stage import said, show
+from dtviz.ui.steps.stepper import HEIGHT, current_step, go_to, stepper
+from dtviz.ui.study import Shown, Study
+from dtviz.ui.widgets import bound, heading
+from dtviz.ui.words import language, literal, md, t
+
+MOST_BUTTONS = 16
+MOST_SCORES, MOST_SCORES_AFTER = 10, 4  # shown while a node is scored, and beside its parting
+
+
+def part(study: Study, toolbar: DeltaGenerator) -> None:
+    view, shown = session().view, stage.unpruned(study)
+    steps = cached(("growth-steps", shown.identity), lambda: GrowthSteps.of(shown.tree))
+    number = current_step(steps.last, lambda: steps.first_at(shown.tree.nearest(view.picked)))
+    step, asking = steps.at(number), view.mode == "ask"
+    view.picked = shown.tree.path(step.place)
+    with toolbar:
+        bound(st.toggle, md("Ask the class"), key="steps-ask", shows=asking, sets=_ask)
+
+    left, panel = stage.tree_and_panel()
+    with left:
+        stage.draw(
+            shown,
+            "grow-tree",
+            HEIGHT + stage.GAP,
+            picked=None if step.kind == "done" else step.place,
+            on_pick=lambda place: go_to(steps.first_at(place)),
+            grown=steps.split_by(number),
+        )
+        stepper(shown.identity, number, steps.last)
+    if step.kind == "done":
+        with panel:
+            _done(study, shown)
+        return
+
+    node, answer = shown.scores(step.place), _answer(shown, step)
+    hidden = asking and step.kind == "score" and answer is None
+    with panel:
+        if hidden:
+            _question(study, shown, node)
+        else:
+            _step(study, shown, node, step, answer[0] if asking and answer else None)
+    if hidden:
+        heading(t("Training rows here"))
+        node_panel.rows_table(study, node, height=460)
+    else:
+        node_panel.details(study, node, shown.identity)
+
+
+def _ask(asking: bool) -> None:
+    session().view.mode = "ask" if asking else "grow"
+    st.session_state.pop("_steps:answer", None)
+
+
+def _answer(shown: Shown, step: Step) -> tuple[int | None] | None:
+    """The class's pick at this node, if the scores have been revealed. It is forgotten on moving to another node."""
+    asked_at, attribute = st.session_state.get("_steps:answer", (None, None))
+    if asked_at == (shown.identity, step.place):
+        return (attribute,)
+    st.session_state.pop("_steps:answer", None)
+    return None
+
+
+def _question(study: Study, shown: Shown, node: NodeScores) -> None:
+    def reveal(attribute: int | None) -> None:
+        st.session_state["_steps:answer"] = (shown.identity, node.place), attribute
+
+    show(stage.where(node), stage.pictures(study, node).here(), said(msg("Which attribute should be tested here?")))
+    names, offered = shown.model.schema.names, candidates(node)
+    with st.container(horizontal=True, key="steps-choices"):
+        if len(offered) <= MOST_BUTTONS:
+            for attribute in offered:
+                st.button(literal(names[attribute]), key=f"steps-pick-{attribute}", on_click=reveal, args=(attribute,))
+        else:
+            bound(
+                st.selectbox,
+                md("Attribute"),
+                offered,
+                index=None,
+                format_func=names.__getitem__,
+                placeholder=t("Pick an attribute"),
+                key="steps-pick",
+                shows=None,
+                sets=reveal,
+            )
+    st.button(md("Reveal the scores"), type="tertiary", icon=":material/visibility:", on_click=reveal, args=(None,))
+
+
+def _step(study: Study, shown: Shown, node: NodeScores, step: Step, pick: int | None) -> None:
+    def scores(most: int) -> str:
+        key = "steps-scores", shown.identity, node.place, most, pick, language()
+        return cached(key, lambda: scores_contest(node, language(), most, also=pick))
+
+    pictures, why = stage.pictures(study, node), reasons(node)
+    judged = said(_judgement(node, pick), role="pick") if pick is not None else ""
+    if step.kind == "score":
+        show(stage.where(node), pictures.here(), judged, said(why[0]), scores(MOST_SCORES), said(*why[1:], role="note"))
+    elif step.kind == "split":
+        working = working_of_test(node)
+        split = msg("The rows part by {name}.", name=working.attribute.name)
+        shared = [msg("A row whose value is unknown goes down every branch, in fractions.")] * bool(
+            working.unknown.any() and node.model.options.missing == "fractional"
+        )
+        parting = pictures.parting(working) + said(*shared, role="note")
+        show(stage.where(node), pictures.here(rows_too=False), said(split), parting, scores(MOST_SCORES_AFTER))
+    else:
+        label = shown.model.schema.class_names[shown.tree.label[node.place.node]]
+        rows = "" if node.place.empty else pictures.here()
+        show(stage.where(node), rows, said(msg("A leaf: {label}.", label=label)), said(*why, role="reason"))
+
+
+def _judgement(node: NodeScores, pick: int) -> Message:
+    name, score = node.model.schema.names[pick], node.scores["score"][pick]
+    if pick == node.chosen:
+        return msg("✓ The class picked {name}, and so does the algorithm.", name=name)
+    if why := node.why_excluded(pick):
+        return msg("✗ The class picked {name}, which is ruled out. {why}", name=name, why=why)
+    if node.chosen is not None and ties(node, pick, node.chosen):
+        return msg("✓ The class picked {name}, which scores just as well as the winner.", name=name)
+    return msg("✗ The class picked {name}, which scores {score:.4f}.", name=name, score=score)
+
+
+def _done(study: Study, shown: Shown) -> None:
+    pruned = study.model.options.pruning != "none"
+    accuracies = study.accuracies
+    if pruned:
+        accuracies = cached(("steps-accuracies", shown.identity), lambda: accuracies_of(study.dataset, shown.tree))
+    ending = msg("This is the tree on Explore.")
+    if study.model.tree.size != shown.tree.size:
+        ending = msg("Pruning then cuts it down to the tree on Explore.")
+    show(
+        stage.title(t("The tree is grown")),
+        said(msg("Every branch ends in a leaf."), ending),
+        stage.comparison([], [stage.size_and_accuracy(shown.tree, accuracies)]),
+    )
+    st.button(md("Prune it step by step"), icon=":material/content_cut:", on_click=stage.open_part, args=("prune",))

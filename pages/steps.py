@@ -1,0 +1,44 @@
+"""Growing, comparing and pruning a step at a time, building by hand, and checking a student's figures."""
+
+import streamlit as st
+
+from dtviz.i18n import msg
+from dtviz.ui import shell
+from dtviz.ui.session import session
+from dtviz.ui.steps import grow, stage
+from dtviz.ui.study import Study
+from dtviz.ui.widgets import bound
+from dtviz.ui.words import md
+
+# The keys appear in links, so they never change. So does "ask", which is Grow with its switch on.
+PARTS = {
+    "grow": (msg("Grow"), grow.part),
+}
+
+
+@shell.fragment
+def page(study: Study) -> None:
+    view = session().view
+    if view.mode not in (*PARTS, "ask"):
+        view.mode = "grow"
+    mode = "grow" if view.mode == "ask" else str(view.mode)
+    names = {slug: md(name) for slug, (name, _) in PARTS.items()}
+
+    with st.container(key="steps-large" if view.present else "steps"):
+        toolbar = st.container(key="steps-toolbar", horizontal=True, vertical_alignment="center", wrap=False)
+        with toolbar:
+            bound(
+                st.segmented_control,
+                md("What to do"),
+                list(names),
+                format_func=names.get,
+                required=True,
+                label_visibility="collapsed",
+                key="steps-mode",
+                shows=mode,
+                sets=stage.open_part,
+            )
+        PARTS[mode][1](study, toolbar)
+
+
+page(shell.current_study())
