@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from html import escape
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -16,9 +17,9 @@ MOST_BRANCHES, MOST_CLASSES = 12, 6  # that are written out
 Line = tuple[str, str, float]  # name, expression as HTML, value
 
 
-def arithmetic(working: Working, t: Language = ENGLISH) -> str:
-    """The last line is the attribute's score."""
-    lines = list(_Writer(working, t).lines())
+def arithmetic(working: Working, t: Language = ENGLISH, most: int | None = None) -> str:
+    """The first line is the node's entropy, and the last the attribute's score, unless `most` lines cut it short."""
+    lines = islice(_Writer(working, t).lines(), most)
     rows = "".join(
         f"<tr><th>{escape(name)}</th><td>= {expression}{' = ' if expression else ''}"
         f"<b>{t.number(value, 4)}</b></td></tr>"
