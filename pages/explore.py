@@ -6,11 +6,12 @@ from dtviz.ui import explore, node_panel, shell, summary
 from dtviz.ui.session import session
 from dtviz.ui.study import Study
 
-HEAD = 104  # pixels that the title, the status line and the margin below the tree take
+HEAD, LINE = 70, 32  # pixels that the title with the margins, and the status line, take
 
 
 @shell.fragment
 def page(study: Study) -> None:
+    view = session().view
     shown, accuracies = explore.tree_to_show(study)
     place = explore.picked_place(shown)
     node = shown.scores(place)
@@ -19,22 +20,28 @@ def page(study: Study) -> None:
         summary.title(study)
         summary.tree_figures(shown.tree, accuracies)
         explore.downloads(study, shown)
-    with st.container():
-        if session().view.splits is None:
-            summary.status_line(study)
-        else:
+    # The lesson's words stand in for the sample's.
+    has_line = view.lesson is None or view.splits is not None or session().before is not None
+    with st.container(key="status"):
+        if view.splits is not None:
             explore.part_grown_line(shown)
+        elif has_line:
+            summary.status_line(study)
 
-    height = shell.rest_of_window(HEAD, at_least=470)
+    height = shell.rest_of_window(HEAD + LINE * has_line, at_least=340)
     left, right = st.columns([1.6, 1])
     with left:
         explore.tree(shown, place, height)
     with right, st.container(key="charts"):
         st.html(f"<style>.st-key-charts {{ flex: none; height: {height}; }}</style>")
-        with st.container(key="gains-box"):
-            explore.gains(node, shown.identity)
-        with st.container(key="curve-box"):
-            explore.size_curve(study)
+        if view.present or view.mode in explore.CHARTS:
+            with st.container(key="gains-box"):
+                explore.one_chart(study, node, shown.identity)
+        else:
+            with st.container(key="gains-box"):
+                explore.gains(node, shown.identity)
+            with st.container(key="curve-box"):
+                explore.size_curve(study)
 
     node_panel.details(study, node, shown.identity)
 

@@ -74,9 +74,7 @@ def gains_chart(node: NodeScores, t: Language, palette: Palette, most: int = 12,
             title=None,
             axis={"labelLimit": 14 * size, "ticks": False, "domain": False, "labelOverlap": False},
         ),
-        x=alt.X(
-            "score:Q", title=title, scale={"domain": [0, max(top, labelled_end)], "nice": False}, axis={"tickCount": 4}
-        ),
+        x=alt.X("score:Q", title=title, scale={"domain": [0, max(top, labelled_end)], "nice": False}, axis=None),
         tooltip=[alt.Tooltip("name:N", title=t("Attribute")), alt.Tooltip("note:N", title=title)],
     )
     roles = {"domain": ["chosen", "candidate", "excluded"], "range": [ACCENT, GREY, GREY + "55"]}

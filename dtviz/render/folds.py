@@ -13,7 +13,7 @@ from dtviz.render.layout import lay_out
 from dtviz.render.view import Unfolded
 from dtviz.schema import Schema
 
-READABLE = 11  # pixels of type
+READABLE = 12  # pixels of type
 SMALL_TREE = 16  # nodes: a tree this small opens whole, whatever the room
 PAGE = 12  # branches of a wide split that are shown at a time
 FEWEST = 3  # branches worth showing beside a stub

@@ -9,6 +9,8 @@ import streamlit as st
 
 from dtviz.engine.options import CHOICES
 from dtviz.i18n import LANGUAGES, Language, msg
+from dtviz.ui.lesson.stops import STOPS
+from dtviz.ui.lesson.strip import go_to
 from dtviz.ui.more_settings import LARGEST_SEED, MOST_HELD_OUT, ORDERS
 from dtviz.ui.samples import DEFAULT_SAMPLE, SAMPLES
 from dtviz.ui.session import View, session
@@ -17,6 +19,7 @@ from dtviz.ui.workspace import Cut, Workspace, sample_workspace
 
 OWN_TABLE = "own"  # as `sample`: the view was of an uploaded table
 LARGEST = 10**9
+PLACES = ("picked", "splits", "mode", "step")
 Query = Mapping[str, str]
 
 
@@ -118,7 +121,7 @@ KEYS = (
     Key("splits", "view", "splits", _between(int, 0, LARGEST)),
     Key("mode", "view", "mode", str),
     Key("step", "view", "step", _between(int, 0, LARGEST)),
-    Key("lesson", "view", "lesson", str),
+    Key("lesson", "view", "lesson", _one_of(STOPS)),
     Key("present", "view", "present", _flag),
     Key("lang", "view", "language", lambda text: Language(_one_of(LANGUAGES)(text))),
 )
@@ -161,24 +164,31 @@ def view_of(query: Query, own: Workspace | None, language: Language) -> tuple[Wo
 
 
 def follow_link() -> None:
-    """Open the address's view, if it is not the one that we last wrote: a new visit, or the back button."""
+    """Open the address's view, at the start of a visit. Later the address only follows, so Back never loses work."""
     state, query = session(), st.query_params.to_dict()
-    if not query or query == st.session_state.get("_written"):
+    if "_followed" in st.session_state:
         return
-    own = state.own or (None if state.workspace.source.sample else state.workspace)
+    st.session_state["_followed"] = True
+    own = None if state.workspace.source.sample else state.workspace  # from the command line
     workspace, view, ignored = view_of(query, own, state.view.language)
     state.visit(workspace, view)
-    st.session_state["_written"] = query
+    if view.lesson and "sample" not in query:
+        go_to(view.lesson)
     if query.get("sample") == OWN_TABLE and "sample" in ignored:
         ignored.remove("sample")
         state.view.picked, state.view.splits, state.view.step = (), None, None
         state.notices.append(msg("A link never holds an uploaded table, so a sample is shown. Upload the table again."))
+    st.session_state["_asked"] = replace(state.view)
     if ignored:
         state.notices.append(msg("Part of the link was not understood, and was ignored: {keys}.", keys=ignored))
 
 
 def write_link() -> None:
     state = session()
+    # A page moves a node or step that it does not have to the nearest, and only then can we tell.
+    asked = st.session_state.pop("_asked", None) if state.study else None
+    if asked and any(getattr(asked, name) not in (None, (), getattr(state.view, name)) for name in PLACES):
+        state.notices.append(msg("The link points to something that is not there, so the nearest view is shown."))
+        st.rerun()
     if state.study and (query := query_of(state.study, state.view)) != st.query_params.to_dict():
         st.query_params.from_dict(query)
-        st.session_state["_written"] = query

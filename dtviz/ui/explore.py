@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from dtviz.analysis.accuracy import Accuracies
-from dtviz.analysis.reasons import CRITERIA, reasons
+from dtviz.analysis.reasons import CRITERIA, ranking, reasons
 from dtviz.analysis.scores import NodeScores
 from dtviz.engine.tree import Place
 from dtviz.i18n import msg
@@ -19,10 +19,11 @@ from dtviz.ui import node_panel
 from dtviz.ui.session import session
 from dtviz.ui.study import Shown, Study
 from dtviz.ui.tree_view import tree_view
-from dtviz.ui.widgets import chart, heading, text_size, working
+from dtviz.ui.widgets import bound, chart, heading, text_size, working
 from dtviz.ui.words import language, t
 
 MOST_BARS = 10
+CHARTS = {"gains": msg("Scores"), "thresholds": msg("Thresholds"), "curve": msg("Size curve")}
 
 
 def tree_to_show(study: Study) -> tuple[Shown, Accuracies]:
@@ -71,6 +72,33 @@ def part_grown_line(shown: Shown) -> None:
         )
 
 
+def one_chart(study: Study, node: NodeScores, identity: str) -> None:
+    """One large chart at a time, for a projector."""
+    view, titles = session().view, {mode: t(title) for mode, title in CHARTS.items()}
+    mode = view.mode if view.mode in CHARTS else "gains"
+    bound(
+        st.segmented_control,
+        t("Chart"),
+        list(titles),
+        format_func=titles.get,
+        required=True,
+        label_visibility="collapsed",
+        width="stretch",
+        key="chart",
+        shows=mode,
+        sets=lambda mode: setattr(session().view, "mode", mode),
+    )
+    if mode == "curve":
+        size_curve(study)
+    elif mode == "gains":
+        gains(node, identity)
+    elif ordered := [attribute for attribute in ranking(node) if node.scores["cuts"][attribute]]:
+        heading(t("Thresholds at {path}", path=node_panel.path_of(node, last=2)))
+        node_panel.thresholds(node, identity, ordered[0], "large-thresholds", "stretch")
+    else:
+        st.caption(t("No numeric attribute can be cut at this node."))
+
+
 def gains(node: NodeScores, identity: str) -> None:
     attributes, criterion = len(node.model.schema.attributes), CRITERIA[node.model.options.criterion]
     best_of = t("(best {shown} of {all})", shown=MOST_BARS, all=attributes) if attributes > MOST_BARS else ""
@@ -83,7 +111,7 @@ def gains(node: NodeScores, identity: str) -> None:
 
 def size_curve(study: Study) -> None:
     view = session().view
-    heading(t("Accuracy against tree size"), t("Click a point to draw that tree."))
+    heading(t("Accuracy against tree size"), "" if view.present else t("Click a point to draw that tree."))
     with working(t("Measuring every size…")):
         curve = study.curve()
     markers, accuracies = [], study.accuracies
@@ -108,7 +136,7 @@ def size_curve(study: Study) -> None:
 def downloads(study: Study, shown: Shown) -> None:
     # A download is made on another thread, without the session.
     words, schema, stem = language(), shown.model.schema, PurePath(study.workspace.source.name).stem
-    with st.popover(t("Download"), icon=":material/download:"):
+    with st.popover(t("Download"), icon=":material/download:", key="download"):
         for label, suffix, mime, write in (
             (msg("Picture (SVG)"), "svg", "image/svg+xml", lambda: to_svg(schema, shown.tree, t=words)),
             (msg("Graphviz (DOT)"), "dot", "text/vnd.graphviz", lambda: to_dot(schema, shown.tree, t=words)),

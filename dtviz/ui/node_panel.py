@@ -94,12 +94,14 @@ def worked_out(node: NodeScores, identity: str) -> None:
         notes += [t("Counts are multiplied by the class weights.")] * node.model.policy.weighted
         st.caption(" ".join(notes))
     if node.scores["cuts"][attribute]:
-        chart(
-            "thresholds",
-            (identity, node.place, attribute),
-            lambda: threshold_chart(node, attribute, language(), SCREEN, text_size()),
-            height=230,
-        )
+        thresholds(node, identity, attribute)
+
+
+def thresholds(
+    node: NodeScores, identity: str, attribute: int, key: str = "thresholds", height: int | str = 230
+) -> None:
+    depends_on = identity, node.place, attribute
+    chart(key, depends_on, lambda: threshold_chart(node, attribute, language(), SCREEN, text_size()), height)
 
 
 def scores_table(node: NodeScores) -> None:

@@ -43,6 +43,10 @@ class Session:
     own: Workspace | None = None  # the user's table, kept while a sample is open
     notices: list[Message] = field(default_factory=list)  # shown until the next change
     keeps_view: bool = False  # the view came with the proposed workspace
+    page: str = "explore"
+    going_to: str | None = None  # the page that the view belongs to, until it is open
+    left_open: dict[str, tuple[str | None, int | None]] = field(default_factory=dict)  # each page's mode and step
+    outside: tuple[Workspace, View, str] | None = None  # what leaving the lesson brings back
 
     def propose(self, workspace: Workspace) -> None:
         self.workspace, self.refusal, self.notices = workspace, None, []
@@ -69,7 +73,7 @@ class Session:
         except InputError as error:
             # Its traceback would keep the refused table's arrays alive.
             refusal: Refusal | None = Refusal(proposed, error.with_traceback(None))
-            study = self.study or study_of(sample_workspace(DEFAULT_SAMPLE))
+            study = self.study or study_of(sample_workspace(proposed.source.sample or DEFAULT_SAMPLE))
         else:
             refusal = self.refusal
         if self.workspace is proposed:  # else a later run has taken over
@@ -78,21 +82,34 @@ class Session:
 
     def _adopt(self, study: Study, refusal: Refusal | None) -> None:
         old, new = self.study, study.workspace
-        if old and old.identity != study.identity:
+        if self.keeps_view:
+            self.before = None
+        elif old and old.identity != study.identity:
             same_question = (old.workspace.source, old.workspace.target) == (new.source, new.target)
             self.before = old if same_question else None
-            if not self.keeps_view:
-                self.view.splits = self.view.step = None
-                self.view.picked = self.view.picked if same_question else ()
+            self.view.splits = self.view.step = None
+            self.view.picked = self.view.picked if same_question else ()
+            self.left_open = {page: (mode, None) for page, (mode, _) in self.left_open.items()}
         self.keeps_view = False
         self.workspace, self.study, self.refusal = new, study, refusal
         if new.source.sample is None:
             self.own = new
 
-    def visit(self, workspace: Workspace, view: View) -> None:
+    def visit(self, workspace: Workspace, view: View, page: str | None = None) -> None:
         """Go to a workspace and a view of it together, as a link or a lesson's stop does."""
-        self.propose(workspace)
-        self.view, self.keeps_view = view, True
+        self.propose(replace(workspace))  # a new object, so that it is settled even if it is the present one
+        self.view, self.keeps_view, self.going_to = view, True, page
+
+    def arrive(self, page: str) -> str | None:
+        """Note the page that is running. Returns another, if that is the one to be on."""
+        wanted, self.going_to = self.going_to, None
+        if wanted not in (None, page):
+            return wanted
+        if page != self.page and not self.keeps_view:
+            self.left_open[self.page] = self.view.mode, self.view.step
+            self.view.mode, self.view.step = self.left_open.get(page, (None, None))
+        self.page = page
+        return None
 
 
 def session() -> Session:

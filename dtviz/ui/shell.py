@@ -1,8 +1,8 @@
 """The frame around every page: navigation, the sidebar, notices and the address."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
-from pathlib import Path
 from typing import ParamSpec
 
 import streamlit as st
@@ -10,8 +10,8 @@ from streamlit.navigation.page import StreamlitPage
 
 from dtviz.analysis import warm_up
 from dtviz.i18n import msg
-from dtviz.render import arithmetic
-from dtviz.ui import address, notices
+from dtviz.ui import address, echoes, look, notices
+from dtviz.ui.lesson.strip import strip
 from dtviz.ui.samples import APP
 from dtviz.ui.session import session
 from dtviz.ui.sidebar import sidebar
@@ -30,37 +30,45 @@ PAGES = {
     "use": (msg("Use"), "output"),
 }
 HEADER = 64  # pixels above a page
-_STYLES = sorted((Path(__file__).parent / "styles").glob("*.css"))
-_STYLE = "\n".join([*(path.read_text("utf-8") for path in _STYLES), arithmetic.STYLE])
 
 
 def page_of(name: str) -> StreamlitPage:
     title, icon = PAGES[name]
-    return st.Page(APP / "pages" / f"{name}.py", title=t(title), icon=f":material/{icon}:", default=name == "explore")
+    script, first = APP / "pages" / f"{name}.py", name == "explore"
+    return st.Page(script, title=t(title), icon=f":material/{icon}:", url_path="" if first else name, default=first)
 
 
 def _navigation() -> StreamlitPage:
-    return st.navigation([page_of(name) for name in PAGES if (APP / "pages" / f"{name}.py").exists()], position="top")
+    # The first page lives at /, and this lets /explore lead there too.
+    alias = st.Page(APP / "pages" / "explore.py", url_path="explore", visibility="hidden")
+    pages = [page_of(name) for name in PAGES if (APP / "pages" / f"{name}.py").exists()]
+    return st.navigation([*pages, alias], position="top")
 
 
 def run() -> None:
-    st.set_page_config(page_title="dtviz", page_icon=Path(__file__).parent / "icon.svg", layout="wide")
+    st.set_page_config(page_title="dtviz", page_icon=look.ICON, layout="wide")
     warm_up.in_background()
     address.follow_link()
-    page = _navigation()
-    st.logo(Path(__file__).parent / "icon.svg", size="medium")
-    st.html(f"<style>{_STYLE}</style>")
+    state, page = session(), _navigation()
+    if elsewhere := state.arrive(page.url_path or "explore") or (page.url_path == "explore" and "explore"):
+        st.switch_page(page_of(elsewhere))
+    with _part("page"):
+        _frame()
+        page.run()
+
+
+def _frame() -> None:
+    state = session()
+    look.apply()
     # One container, so that what comes and goes here does not move the page's elements and remount them.
     above = st.container(key="above")
     with above, working(t("Growing the tree…")):
-        study = session().settle()
+        study = state.settle()
     sidebar(study)
     with above:
-        height = notices.refusal_notice() + notices.table_notices(study, reading_too=page.url_path != "data")
+        height = notices.refusal_notice() + strip(study) + notices.table_notices(study, state.page != "data")
     st.session_state["_above"] = HEADER + height
     st.session_state["_shell"] = study
-    page.run()
-    finish()
 
 
 def current_study() -> Study:
@@ -73,12 +81,15 @@ def current_study() -> Study:
 
 
 def rest_of_window(less: int, at_least: int = 320) -> str:
-    """The window's height under the header and notices, `less` some pixels, as a CSS length."""
-    return f"max({at_least}px, calc(100vh - {st.session_state['_above'] + less}px))"
+    """The window's height under the header and notices, `less` some pixels of the usual type, as a CSS length."""
+    return f"max({at_least}px, calc(100vh - {(st.session_state['_above'] + less) / look.BASE_FONT:.2f}rem))"
 
 
-def finish() -> None:
-    address.write_link()
+@contextmanager
+def _part(name: str) -> Iterator[None]:
+    with echoes.part(name):
+        yield
+        address.write_link()
     mark_run()
 
 
@@ -91,7 +102,7 @@ def fragment(body: Callable[P, None]) -> Callable[P, None]:
         state = session()
         if state.study is None or state.workspace is not state.study.workspace:
             st.rerun()
-        body(*args, **kwargs)
-        finish()
+        with _part(f"{body.__module__}.{body.__name__}"):
+            body(*args, **kwargs)
 
     return part

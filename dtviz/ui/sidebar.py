@@ -4,6 +4,7 @@ import streamlit as st
 
 from dtviz.analysis.reasons import CRITERIA
 from dtviz.i18n import LANGUAGES, Language
+from dtviz.ui.lesson.strip import start
 from dtviz.ui.more_settings import more_settings
 from dtviz.ui.samples import SAMPLES
 from dtviz.ui.session import session
@@ -38,7 +39,7 @@ def _table(study: Study) -> None:
         titles = {OWN: t("Your table: {name}", name=state.own.source.name)} | titles
     bound(
         st.selectbox,
-        t("Or pick a sample"),
+        t("Sample") if state.view.present else t("Or pick a sample"),
         list(titles),
         format_func=titles.get,
         key="sample",
@@ -106,15 +107,33 @@ def _method(study: Study) -> None:
         st.caption(md("In use: {name}.", name=CRITERIA[workspace.options.criterion]))
     bound(st.toggle, t("Pruning"), key="prune", shows=workspace.prune, sets=lambda prune: state.change(prune=prune))
     if pruning_method(workspace, study.dataset) == "reduced_error":
-        st.caption(t("Reduced-error pruning, judged on the validation rows."))
+        method = t("Reduced-error pruning, judged on the validation rows.")
     elif study.dataset.validation:
-        st.caption(t("Error-based pruning, from estimates on the training rows."))
+        method = t("Error-based pruning, from estimates on the training rows.")
     else:
-        st.caption(t("Error-based pruning, since there are no validation rows."))
+        method = t("Error-based pruning, since there are no validation rows.")
+    st.container(key="method-note").caption(method)
+
+
+def _present(present: bool) -> None:
+    state = session()
+    state.view.present = present
+    if state.page == "explore" and state.view.lesson is None:
+        state.view.mode = None  # both charts again
 
 
 def _display() -> None:
     view = session().view
+    if view.lesson is None:
+        st.button(t("Start the lesson"), key="start-lesson", icon=":material/school:", on_click=start, width="stretch")
+    bound(
+        st.toggle,
+        t("Presentation"),
+        key="present",
+        shows=view.present,
+        sets=_present,
+        help=t("Large type and no clutter, for a projector."),
+    )
     bound(
         st.selectbox,
         t("Language"),

@@ -11,6 +11,7 @@ import streamlit as st
 from dtviz.analysis.accuracy import Accuracy
 from dtviz.engine.threads import watching
 from dtviz.render.charts import Chart
+from dtviz.ui import echoes
 from dtviz.ui.cache import cached
 from dtviz.ui.session import session
 from dtviz.ui.words import language, t
@@ -22,9 +23,17 @@ def bound(
     widget: Callable[..., Any], label: str, *args: Any, key: str, shows: Any, sets: Callable[[Any], None], **more: Any
 ) -> None:
     """A widget that always `shows` our own state, so that links, undo and refusals move it too."""
-    if key not in st.session_state or st.session_state[key] != shows:
+    if key not in st.session_state:
         st.session_state[key] = shows
-    widget(label, *args, key=key, on_change=lambda: sets(st.session_state[key]), **more)
+    elif st.session_state[key] != shows:
+        echoes.note_replaced(key, st.session_state[key])
+        st.session_state[key] = shows
+
+    def changed() -> None:
+        if not echoes.is_echo(key, st.session_state[key]):
+            sets(st.session_state[key])
+
+    widget(label, *args, key=key, on_change=changed, **more)
 
 
 @contextmanager

@@ -64,7 +64,7 @@ class App:
     def wait(self, after):
         self.page.wait_for_function(f"{LAST_RUN} > {after} || document.querySelector('.stException')")
         self.page.wait_for_selector("[data-test-script-state=notRunning]")
-        assert self.page.locator(".stException").all_inner_texts() == []
+        assert not (shown := self.page.locator(".stException").all_inner_texts()), shown
 
     @contextmanager
     def rerun(self):

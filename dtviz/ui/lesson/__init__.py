@@ -1,0 +1,1 @@
+"""The guided lesson: a strip above whichever page a stop needs."""

@@ -1,0 +1,52 @@
+"""The lesson's stop on entropy: a curve to play with, and the loaded table's own classes."""
+
+from html import escape
+
+import numpy as np
+import streamlit as st
+
+from dtviz.analysis.scores import entropy
+from dtviz.engine.tree import ROOT
+from dtviz.render.entropy_charts import classes_chart, entropy_chart
+from dtviz.render.palette import SCREEN
+from dtviz.ui import widgets
+from dtviz.ui.study import Study
+from dtviz.ui.words import language, t
+
+CHART_HEIGHT = 330
+
+
+@st.fragment
+def entropy_panel(study: Study) -> None:
+    with st.container(key="entropy"):
+        left, right = st.columns(2, gap="large")
+        with left:
+            _two_classes()
+        with right:
+            _many_classes(study)
+    widgets.mark_run()
+
+
+def _formula(text: str) -> None:
+    st.html(f'<p class="formula">{escape(text)}</p>')
+
+
+def _two_classes() -> None:
+    widgets.heading(t("Two classes"))
+    p = st.slider(t("Share of the first class, p"), 0, 100, 25, format="%d%%", key="entropy_share") / 100
+    draw = lambda: entropy_chart(p, language(), SCREEN, widgets.text_size())  # noqa: E731
+    widgets.chart("entropy-curve", p, draw, CHART_HEIGHT)
+    bits = entropy(np.array([p, 1 - p]))
+    _formula(t("H = −{p:.2f} log₂ {p:.2f} − {q:.2f} log₂ {q:.2f} = {bits:.4f} bits", p=p, q=1 - p, bits=bits))
+
+
+def _many_classes(study: Study) -> None:
+    schema, counts = study.model.schema, study.model.tree.class_counts(ROOT)
+    widgets.heading(t("The training rows, by {target}", target=schema.target))
+    loaded = st.slider(t("Load the die towards the first outcome"), 0, 100, 0, format="%d%%", key="entropy_load") / 100
+    shares = (1 - loaded) * counts / counts.sum()
+    shares[min(range(len(counts)), key=schema.class_names.__getitem__)] += loaded
+    draw = lambda: classes_chart(schema, shares, language(), SCREEN, widgets.text_size())  # noqa: E731
+    widgets.chart("entropy-classes", (study.data_identity, loaded), draw, CHART_HEIGHT)
+    most = entropy(np.ones(len(counts)))
+    _formula(t("H = {bits:.4f} bits, of at most log₂ {n} = {most:.4f}", bits=entropy(shares), n=len(counts), most=most))

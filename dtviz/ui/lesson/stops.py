@@ -1,0 +1,144 @@
+"""The lesson's stops. Their words quote no figures: those come from the engine, on the page below."""
+
+from dataclasses import dataclass, replace
+
+from dtviz.engine.tree import Path
+from dtviz.i18n import Message, msg
+from dtviz.ui.workspace import Workspace, sample_workspace
+
+
+@dataclass(frozen=True)
+class Stop:
+    title: Message
+    text: Message
+    sample: str
+    page: str = "explore"
+    mode: str | None = None
+    picked: Path = ()
+    prune: bool = False
+    options: tuple[tuple[str, object], ...] = ()
+
+    @property
+    def workspace(self) -> Workspace:
+        return replace(sample_workspace(self.sample), prune=self.prune).with_options(**dict(self.options))
+
+
+# The keys appear in links, so they never change.
+STOPS = {
+    "tree": Stop(
+        msg("What a tree says"),
+        msg(
+            "Each inner node tests an attribute, each branch is one answer, and each leaf gives a class. "
+            "Pick a day, start at the root and follow it down. The wider a branch, the more days take it."
+        ),
+        "play_tennis",
+        mode="gains",
+    ),
+    "entropy": Stop(
+        msg("Entropy"),
+        msg(
+            "Entropy is how much we still do not know, in bits. Move the first slider: it peaks when both classes "
+            "are equally likely. Then see how near the throws of a die come to the most that six outcomes allow."
+        ),
+        "die",
+        mode="gains",
+    ),
+    "gain": Stop(
+        msg("Information gain"),
+        msg(
+            "A good question leaves each branch purer than the node was. Compare the branches of Pessoas with those "
+            "of Tipo. Gain is the entropy before, less the weighted entropy that remains."
+        ),
+        "restaurant",
+        "steps",
+        "pair",
+    ),
+    "growing": Stop(
+        msg("Growing the tree"),
+        msg(
+            "ID3 takes the attribute with the most gain, parts the rows, and does the same in each branch. "
+            "Step forward with the arrow keys, and guess each winner before it appears."
+        ),
+        "play_tennis",
+        "steps",
+        "grow",
+    ),
+    "occam": Stop(
+        msg("Occam's razor"),
+        msg(
+            "Among the trees that fit the rows, prefer a small one. ID3 is greedy and never goes back, so it can "
+            "miss the smallest: here that one starts with an attribute of almost no gain."
+        ),
+        "restaurant",
+        "steps",
+        "occam",
+    ),
+    "gain_ratio": Stop(
+        msg("Many values, and gain ratio"),
+        msg(
+            "Read as categories, Idade cuts the table into tiny pure branches and wins by gain, yet tells us nothing "
+            "about a new customer. Switch the criterion to gain ratio, and watch the root change."
+        ),
+        "purchase_categories",
+        mode="gains",
+    ),
+    "thresholds": Stop(
+        msg("Numeric thresholds"),
+        msg(
+            "For a number, try a cut between each pair of neighbouring values and keep the best. The chart shows the "
+            "gain of every cut. Click the second test: the same attribute can be asked about again."
+        ),
+        "temperature",
+        mode="thresholds",
+    ),
+    "missing": Stop(
+        msg("Missing values"),
+        msg(
+            "Some members did not vote. Such a row goes down every branch, in proportion to the known rows, which is "
+            "why the counts have decimals. More settings has two other ways to treat it."
+        ),
+        "vote",
+        mode="gains",
+        picked=(0,),
+        options=(("max_depth", 2),),
+    ),
+    "costs": Stop(
+        msg("Attributes with costs"),
+        msg(
+            "Suppose that Outlook costs four times as much to measure as the rest. Dividing by the cost puts a cheaper "
+            "attribute at the root. Switch the criterion back to gain to compare."
+        ),
+        "play_tennis",
+        mode="gains",
+        options=(("criterion", "tan_schlimmer"), ("costs", (("Outlook", 4.0),))),
+    ),
+    "pruning": Stop(
+        msg("Overfitting and pruning"),
+        msg(
+            "As the tree grows it keeps getting better on its training rows, but on other rows it peaks and then gets "
+            "worse. Click the peak to see that tree. Then switch pruning on."
+        ),
+        "diabetes",
+        mode="curve",
+    ),
+    "rules": Stop(
+        msg("Rules"),
+        msg(
+            "Each path from the root to a leaf is a rule, and a class is the disjunction of its rules. "
+            "Pick a rule to light up its path. Pruning rules drops the conditions that do not help."
+        ),
+        "play_tennis",
+        "use",
+        "rules",
+    ),
+    "evaluation": Stop(
+        msg("Evaluation"),
+        msg(
+            "Judge a tree on rows that it has never seen. With more training rows the tree comes closer to the true "
+            "concept, and the learning curve rises. Then open the other parts of this page."
+        ),
+        "restaurant_generated",
+        "evaluate",
+        "learning",
+    ),
+}
