@@ -5,7 +5,7 @@ import streamlit as st
 from dtviz.i18n import msg
 from dtviz.ui import shell
 from dtviz.ui.session import session
-from dtviz.ui.steps import grow, stage
+from dtviz.ui.steps import check, grow, hand, occam, pair, prune, stage
 from dtviz.ui.study import Study
 from dtviz.ui.widgets import bound
 from dtviz.ui.words import md
@@ -13,6 +13,11 @@ from dtviz.ui.words import md
 # The keys appear in links, so they never change. So does "ask", which is Grow with its switch on.
 PARTS = {
     "grow": (msg("Grow"), grow.part),
+    "pair": (msg("Two candidates"), pair.part),
+    "prune": (msg("Prune"), prune.part),
+    "hand": (msg("By hand"), hand.part),
+    "check": (msg("Check my work"), check.part),
+    "occam": (msg("Occam"), occam.part),
 }
 
 

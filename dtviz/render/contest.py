@@ -3,13 +3,18 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from dtviz.analysis.candidates import candidates
 from dtviz.analysis.reasons import CRITERIA, ranking
 from dtviz.analysis.scores import NodeScores, gini
 from dtviz.analysis.working import working_of
-from dtviz.engine.conditions import value_text
-from dtviz.engine.kernels.records import Excluded
-from dtviz.i18n import Language
+from dtviz.engine.conditions import branch_text, value_text
+from dtviz.engine.kernels.records import Excluded, Verdict
+from dtviz.engine.model import Model
+from dtviz.engine.tree import Tree
+from dtviz.i18n import Language, msg, plural
+from dtviz.render.cards import rounded
 from dtviz.render.parting import text
 
 
@@ -84,3 +89,35 @@ def short_sum(node: NodeScores, attribute: int, t: Language) -> str:
     drop = f"{figure(before)} − {figure(working.gini_remainder if by_gini else working.remainder)}"
     drop = f"{figure(working.known_share)}·({drop})" if working.unknown.any() else drop
     return f"{drop} − {figure(test['penalty'])}" if test["penalty"] > 0 and not by_gini else drop
+
+
+def decision_contest(model: Model, tree: Tree, decision: np.void, t: Language) -> str:
+    """The errors that pruning compared. `tree` is the one that the decision was made on."""
+    node, verdict = tree.node_from(decision["origin"]), decision["verdict"]
+    assert node is not None
+    label, counted = model.schema.class_names[tree.label[node]], model.options.pruning == "reduced_error"
+    options = [
+        (Verdict.KEEP, "subtree", t("Keep the subtree")),
+        (Verdict.REPLACE, "leaf", t("Leaf: {name}", name=label)),
+    ]
+    # Raising a branch that is a leaf is the same as making a leaf.
+    if np.isfinite(decision["raised"]) and decision["raised"] != decision["leaf"]:
+        branch = branch_text(model.schema, tree, node, int(decision["child"]), t)
+        options.append((Verdict.RAISE, "raised", t("Raise {branch}", branch=branch)))
+    entries = [
+        Entry(
+            name,
+            decision[field],
+            t.number(decision[field], 0 if counted else 2),
+            role="winner" if choice == verdict else "rival",
+        )
+        for choice, field, name in options
+    ]
+    if not counted:
+        rows = rounded(decision["rows"])
+        title = plural("Estimated errors on {n} training row", "Estimated errors on {n} training rows", rows)
+    elif rows := int(decision["rows"]):
+        title = plural("Errors on the {n} validation row here", "Errors on the {n} validation rows here", rows)
+    else:
+        title = msg("No validation row comes here")
+    return contest(entries, t(title))

@@ -48,7 +48,7 @@ class RowPictures:
     def _as_chips(self) -> bool:
         return len(self.node.rows.keys) <= MOST_CHIPS
 
-    def here(self, rows_too: bool = True) -> str:
+    def here(self, rows_too: bool = True, measure_too: bool = True) -> str:
         """The node's classes, which are also the key to the marks, its entropy, and its rows."""
         counts, t = self.node.class_counts, self.t
         parts = [f"<b>{t(plural('{n} row', '{n} rows', rounded(counts.sum())))}</b>"]
@@ -58,7 +58,7 @@ class RowPictures:
             for code in _commonest(counts)
         ]
         parts += ["<span>…</span>"] * (int((counts > 0).sum()) > MOST_CLASSES)
-        parts.append(f"<b>{self._impurity(counts * self.node.tree.class_weights)}</b>")
+        parts += [f'<b class="measure">{self._impurity(counts * self.node.tree.class_weights)}</b>'] * measure_too
         rows = self._rows(self.node.rows) if rows_too else ""
         return f'<div class="rows-here"><div class="key">{"".join(parts)}</div>{rows}</div>'
 

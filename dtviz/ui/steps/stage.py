@@ -29,6 +29,7 @@ from dtviz.ui.words import language, t
 
 HEAD = 62  # pixels that the row of parts and the margin below the stage take
 GAP = 8
+RATIO = 1.15  # of the tree's width to the panel's
 MOST_LISTED = 100  # nodes
 
 
@@ -46,7 +47,7 @@ def height(less: int = 0) -> str:
     return shell.rest_of_window(HEAD + less, at_least=420 - less)
 
 
-def tree_and_panel(ratio: float = 1.15) -> tuple[DeltaGenerator, DeltaGenerator]:
+def tree_and_panel(ratio: float = RATIO) -> tuple[DeltaGenerator, DeltaGenerator]:
     """The first screen. The panel scrolls by itself if it must, so that the tree stays in view."""
     st.html(f"<style>.st-key-steps-panel {{ height: {height()}; }}</style>")
     left, right = st.columns([ratio, 1])

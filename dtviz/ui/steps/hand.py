@@ -1,0 +1,172 @@
+"""By hand: force a test or a leaf anywhere, and let the algorithm finish the rest."""
+
+from dataclasses import dataclass
+
+import streamlit as st
+from cachetools import LRUCache
+from streamlit.delta_generator import DeltaGenerator
+
+from dtviz.analysis.accuracy import Accuracies, accuracies_of
+from dtviz.analysis.by_hand import Choices, Handiwork, built, can_part, forced_test, reasons_by_hand
+from dtviz.analysis.candidates import working_of_test
+from dtviz.analysis.scores import NodeScores
+from dtviz.engine import learner
+from dtviz.engine.conditions import value_text
+from dtviz.engine.growth import Forced
+from dtviz.engine.model import Model
+from dtviz.engine.tree import Path
+from dtviz.i18n import InputError, msg
+from dtviz.ui import explore, node_panel
+from dtviz.ui.cache import cached
+from dtviz.ui.steps import stage
+from dtviz.ui.steps.stage import said, show
+from dtviz.ui.steps.thresholds import threshold_from
+from dtviz.ui.study import Shown, Study
+from dtviz.ui.widgets import bound, heading, working
+from dtviz.ui.words import language, md, t
+
+KEPT = 20  # tables and settings for which the choices are remembered
+LEAF = -1  # among the attributes to choose from
+
+
+@dataclass(frozen=True)
+class _Desk:
+    """The user's work on one grown tree. Under other settings the same path would lead to another node."""
+
+    identity: str
+
+    @property
+    def _all(self) -> LRUCache[str, Handiwork]:
+        return st.session_state.setdefault("_steps:by-hand", LRUCache(KEPT))
+
+    @property
+    def work(self) -> Handiwork:
+        return self._all.get(self.identity, Handiwork())
+
+    def force(self, path: Path, choice: Forced | None) -> None:
+        self._all[self.identity] = self.work.forcing(path, choice)
+
+    def undo(self) -> None:
+        self._all[self.identity] = self.work.undone()
+
+
+def part(study: Study, toolbar: DeltaGenerator) -> None:
+    own = stage.unpruned(study)
+    desk = _Desk(own.identity)
+    choices = desk.work.choices
+    with toolbar, st.container(horizontal=True, horizontal_alignment="right", wrap=False):
+        st.button(md("Undo"), icon=":material/undo:", disabled=not desk.work.earlier, on_click=desk.undo)
+        st.button(md("Start again"), disabled=not choices, on_click=desk.force, args=((), None))
+    with working(t("Growing the tree…")):
+        shown = _tree_of(own, choices)
+        columns = [_figures(study, one) for one in (shown, own)]
+    place = explore.picked_place(shown)
+    node, path = shown.scores(place), shown.tree.path(place)
+
+    left, panel = stage.tree_and_panel()
+    with left:
+        marked = [shown.tree.nearest(forced) for forced, _ in choices]
+        stage.draw(shown, "hand-tree", picked=place, on_pick=stage.picker(shown), marked=marked)
+    with panel:
+        show(stage.where(node), stage.pictures(study, node).here(rows_too=False))
+        if not place.empty:
+            _controls(desk, node, path)
+        why = reasons_by_hand(node, dict(choices).get(path))
+        hint = [msg("Click any node to change it. Those that you set are marked.")] * (not choices)
+        show(said(*why, *hint, role="reason"), stage.comparison([t("Your tree"), t("Algorithm's")], columns))
+        if node.chosen is not None:
+            show(stage.pictures(study, node).parting(working_of_test(node)))
+    _below(study, own, node)
+
+
+def _tree_of(own: Shown, choices: Choices) -> Shown:
+    if not choices:
+        return own
+    identity = f"{own.identity}:{choices}"
+    model = cached(("by-hand", identity), lambda: built(own.model, dict(choices)))
+    return Shown(model, model.tree, identity)
+
+
+def _figures(study: Study, shown: Shown) -> dict[str, str]:
+    """As drawn and, if pruning is on, after it. Pruning could undo a choice, so the pruned tree is not drawn."""
+    options = study.model.options
+
+    def after_pruning() -> tuple[int, Accuracies]:
+        model: Model = learner.pruned(shown.model, options)
+        return model.tree.size, accuracies_of(study.dataset, model.tree, options.pruning == "reduced_error")
+
+    accuracies = cached(("steps-accuracies", shown.identity), lambda: accuracies_of(study.dataset, shown.tree))
+    figures = stage.size_and_accuracy(shown.tree, accuracies)
+    if options.pruning != "none":
+        size, accuracies = cached(("by-hand-pruned", shown.identity, options), after_pruning)
+        figures[t("Nodes after pruning")] = language().number(size)
+        figures[t("{name} after pruning", name=accuracies.headline.name)] = language().percent(
+            accuracies.headline.value
+        )
+    return figures
+
+
+def _controls(desk: _Desk, node: NodeScores, path: Path) -> None:
+    schema, tree, choice = node.model.schema, node.tree, dict(desk.work.choices).get(path)
+    here = desk.identity, desk.work.choices, path
+    # A test that was refused stays in the controls, so that its threshold can be put right.
+    refused_at, wanted, typed, refusal = st.session_state.get("_steps:refused", (None, LEAF, "", None))
+    if refused_at != here:
+        wanted, refusal = LEAF if node.chosen is None else node.chosen, None
+        typed = ""
+        if choice and choice.threshold is not None:
+            typed = value_text(schema.attributes[wanted], choice.threshold, t=language())
+
+    def force(attribute: int, text: str = "") -> None:
+        st.session_state.pop("_steps:refused", None)
+        if attribute == LEAF:
+            return desk.force(path, Forced())
+        try:
+            threshold = threshold_from(text, schema.attributes[attribute], language())
+            return desk.force(path, forced_test(node, attribute, threshold, language()))
+        except InputError as error:
+            st.session_state["_steps:refused"] = here, attribute, text, error.message
+            return None
+
+    label = schema.class_names[tree.label[node.place.node]]
+    usable = cached(("can-part", here), lambda: can_part(node))
+    names = {LEAF: t("Leaf: {name}", name=label)} | {attribute: schema.names[attribute] for attribute in usable}
+    with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
+        bound(
+            st.selectbox,
+            md("This node is"),
+            list(names),
+            format_func=names.get,
+            key="steps-force",
+            shows=wanted,
+            sets=force,
+        )
+        if wanted != LEAF and schema.attributes[wanted].ordered:
+            cut = node.threshold(wanted)
+            bound(
+                st.text_input,
+                md("Threshold"),
+                placeholder=value_text(schema.attributes[wanted], cut[0], cut[2], language()) if cut else None,
+                max_chars=40,
+                key="steps-threshold",
+                shows=typed,
+                sets=lambda text: force(wanted, text),
+            )
+        if choice:
+            release = md("Let the algorithm choose here")
+            st.button(md("Release"), help=release, on_click=desk.force, args=(path, None))
+    if refusal:
+        st.error(md(refusal), icon=":material/error:")
+
+
+def _below(study: Study, own: Shown, node: NodeScores) -> None:
+    left, right = st.columns([stage.RATIO, 1])
+    with left:
+        heading(t("The algorithm's own tree"))
+        stage.draw(own, "own-tree")
+    if not node.place.empty:
+        with right:
+            heading(t("Every attribute"), t("At {path}", path=node_panel.path_of(node, last=2)))
+            node_panel.scores_table(node)
+            heading(t("Training rows here"))
+            node_panel.rows_table(study, node)

@@ -1,0 +1,80 @@
+"""Two candidates side by side, each with the class mix of its branches."""
+
+from functools import partial
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from dtviz.analysis.candidates import best_and_worst, candidates, ties
+from dtviz.analysis.reasons import CRITERIA
+from dtviz.analysis.scores import NodeScores
+from dtviz.analysis.working import working_of
+from dtviz.i18n import Message, msg
+from dtviz.render.arithmetic import arithmetic
+from dtviz.render.contest import short_sum
+from dtviz.render.parting import text
+from dtviz.ui.steps import stage
+from dtviz.ui.steps.stage import said, show
+from dtviz.ui.study import Study
+from dtviz.ui.widgets import bound, heading
+from dtviz.ui.words import language, md, t
+
+
+def part(study: Study, toolbar: DeltaGenerator) -> None:
+    shown = stage.unpruned(study)
+    with toolbar:
+        node = stage.node_from_list(shown)
+    pictures, usual = stage.pictures(study, node), best_and_worst(node)
+    if usual is None:
+        show(pictures.here(), said(msg("Fewer than two attributes can part these rows, so there is no contest.")))
+        return
+    chosen_at, pair = st.session_state.get("_steps:pair", (None, usual))
+    here = shown.identity, node.place
+    pair = pair if chosen_at == here else usual
+
+    def choose(side: int, attribute: int) -> None:
+        st.session_state["_steps:pair"] = here, (attribute, pair[1]) if side == 0 else (pair[0], attribute)
+
+    show(pictures.here())
+    for side, column in enumerate(st.columns(2, gap="medium")):
+        with column, st.container(key=f"steps-side-{side}"):
+            bound(
+                st.selectbox,
+                md("Second candidate") if side else md("First candidate"),
+                candidates(node),
+                format_func=shown.model.schema.names.__getitem__,
+                label_visibility="collapsed",
+                key=f"steps-candidate-{side}",
+                shows=pair[side],
+                sets=partial(choose, side),
+            )
+            show(pictures.parting(working_of(node, pair[side]), as_tree=True), _score(node, pair[side]))
+    show(said(_verdict(node, *pair)))
+    for attribute, column in zip(pair, st.columns(2, gap="medium"), strict=True):
+        with column:
+            heading(t("The arithmetic"), shown.model.schema.names[attribute])
+            st.html(arithmetic(working_of(node, attribute), language()))
+
+
+def _score(node: NodeScores, attribute: int) -> str:
+    name, why = t(CRITERIA[node.model.options.criterion]), node.why_excluded(attribute)
+    figure = language().number(node.scores["score"][attribute], 4)
+    line = f'<p class="score">{text(name)} = {text(short_sum(node, attribute, language()))} = <b>{figure}</b></p>'
+    return line * bool(not why or node.scores["score"][attribute] > 0) + (said(why, role="note") if why else "")
+
+
+def _verdict(node: NodeScores, one: int, other: int) -> Message:
+    names, allowed = node.model.schema.names, [side for side in (one, other) if not node.why_excluded(side)]
+    if one == other:
+        return msg("Both sides show {name}. Pick another attribute for one of them.", name=names[one])
+    if not allowed:
+        return msg("Neither can be tested here.")
+    if len(allowed) == 1:
+        return msg("{name} wins, since the other is ruled out.", name=names[allowed[0]])
+    if ties(node, one, other):
+        return msg("They tie, so the first column, {name}, wins.", name=names[min(one, other)])
+    loser, winner = sorted(allowed, key=lambda side: node.scores["score"][side])
+    values = {"name": names[winner], "other": names[loser]}
+    if node.model.options.criterion in ("gain", "gini") and not node.scores["penalty"][allowed].any():
+        return msg("{name} tells more about the class than {other} does.", **values)
+    return msg("{name} scores higher than {other}.", **values)

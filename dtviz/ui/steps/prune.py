@@ -1,0 +1,201 @@
+"""Prune: either kind, a decision at a time."""
+
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from dtviz.analysis.accuracy import Accuracies, accuracies_of
+from dtviz.analysis.pruning_steps import PruningSteps, Step
+from dtviz.analysis.reasons import PRUNINGS, decision_text
+from dtviz.engine import learner
+from dtviz.engine.kernels.records import Verdict
+from dtviz.engine.tree import ROOT, Place, Tree
+from dtviz.i18n import Message, msg, plural
+from dtviz.render.charts import Marker, size_chart
+from dtviz.render.contest import decision_contest
+from dtviz.render.palette import SCREEN
+from dtviz.ui import node_panel
+from dtviz.ui.cache import cached
+from dtviz.ui.session import session
+from dtviz.ui.steps import stage
+from dtviz.ui.steps.stage import said, show
+from dtviz.ui.steps.stepper import HEIGHT, current_step, go_to, stepper
+from dtviz.ui.study import Shown, Study, pruning_method
+from dtviz.ui.widgets import bound, chart, text_size, working
+from dtviz.ui.words import language, md, t
+
+MOST_MARKED = 12  # nodes of the subtree in question, from its top
+HELD_OUT = 30  # per cent of the rows, when reduced-error pruning is asked for and finds none to judge by
+HOW = {
+    "reduced_error": msg(
+        "From the bottom up, a subtree becomes a leaf if that does as well or better on the validation rows."
+    ),
+    "error_based": msg(
+        "From the bottom up, a subtree goes if a simpler one is expected to make no more errors. "
+        "The estimates come from the training rows, and are pessimistic where those are few."
+    ),
+}
+VERDICTS = {
+    Verdict.KEEP: msg("The subtree stays."),
+    Verdict.REPLACE: msg("The subtree becomes a leaf."),
+    Verdict.RAISE: msg("The largest branch is raised into its place."),
+}
+
+
+class _Replay:
+    """The pruning that the settings call for, whether or not it is switched on."""
+
+    def __init__(self, study: Study) -> None:
+        self.study, self.method = study, pruning_method(study.workspace, study.dataset)
+        options = replace(study.model.options, pruning=self.method)
+        self.identity = f"{study.data_identity}:{options}"
+
+        def replay() -> PruningSteps:
+            pruned = study.workspace.prune
+            return PruningSteps.of(study.model if pruned else learner.pruned(stage.unpruned(study).model, options))
+
+        self.steps = cached(("pruning-steps", self.identity), replay)
+
+    def after(self, cuts: int) -> tuple[Shown, Accuracies]:
+        def measured() -> tuple[Tree, Accuracies]:
+            tree = self.steps.tree_after(cuts)
+            return tree, accuracies_of(self.study.dataset, tree, self.method == "reduced_error")
+
+        tree, accuracies = cached(("pruning-step", self.identity, cuts), measured)
+        return Shown(self.steps.model, tree, f"{self.identity}:{cuts}"), accuracies
+
+
+def part(study: Study, toolbar: DeltaGenerator) -> None:
+    with working(t("Pruning…")):
+        replay = _Replay(study)
+        steps, number = replay.steps, current_step(replay.steps.last)
+        step = steps.at(number)
+        shown, accuracies = replay.after(step.cuts)
+    with toolbar:
+        _method(study, replay.method)
+    place = _in_question(steps, step, shown.tree)
+
+    def pick(picked: Place) -> None:
+        tree = shown.tree
+        node = picked.node if tree.inner[picked.node] or picked.node == ROOT else tree["parent"][picked.node]
+        go_to(steps.first_about(tree["origin"][picked.node]) or steps.first_about(tree["origin"][node]) or number)
+
+    left, panel = stage.tree_and_panel()
+    with left:
+        marked = _top_of(shown.tree, place) if place and step.kind == "decide" else [place] if place else []
+        stage.draw(shown, "prune-tree", HEIGHT + stage.GAP, picked=place, on_pick=pick, marked=marked)
+        with st.container(key="steps-controls", horizontal=True, vertical_alignment="center", wrap=False):
+            stepper(replay.identity, number, steps.last)
+            following = steps.next_cut(number)
+            st.button(md("Next cut"), disabled=following is None, on_click=go_to, args=(following or number,))
+    with panel:
+        _words(replay, step, shown, place)
+        _curve(replay, shown, accuracies)
+    if place:
+        show(said(decision_text(steps.model, steps.decisions[step.decision]), role="reason"))
+    show(stage.comparison(*_before_and_now(replay, step)))
+
+
+def _method(study: Study, method: str) -> None:
+    def choose(chosen: str) -> None:
+        shares = study.workspace.shares
+        if chosen == "reduced_error" and study.dataset.validation is None:
+            shares = replace(shares, validation=HELD_OUT)
+        session().view.step = None
+        session().change(method=chosen, shares=shares)
+
+    names = {name: t(title) for name, title in PRUNINGS.items()}
+    if study.dataset.validation is None:
+        names["reduced_error"] = t("Reduced-error pruning (holds out {share:.0%})", share=HELD_OUT / 100)
+    bound(
+        st.selectbox,
+        md("Method of pruning"),
+        list(names),
+        format_func=names.get,
+        label_visibility="collapsed",
+        key="steps-method",
+        shows=method,
+        sets=choose,
+    )
+
+
+def _in_question(steps: PruningSteps, step: Step, tree: Tree) -> Place | None:
+    node = tree.node_from(steps.decisions["origin"][step.decision]) if step.kind in ("decide", "cut") else None
+    return None if node is None else Place(node)
+
+
+def _top_of(tree: Tree, top: Place) -> list[Place]:
+    """The top of a subtree, in whole families after the first."""
+    places = [top, *islice(tree.branches(top.node), MOST_MARKED - 1)]
+    for place in islice(places, 1, None):  # the list grows as it is read
+        if not place.empty and len(places) + tree.fan_out[place.node] <= MOST_MARKED:
+            places += tree.branches(place.node)
+    return places
+
+
+def _words(replay: _Replay, step: Step, shown: Shown, place: Place | None) -> None:
+    steps, size = replay.steps, shown.tree.size
+    if place is None:
+        if step.kind == "start":
+            title = t(plural("The grown tree has {n} node", "The grown tree has {n} nodes", size))
+            show(stage.title(title), said(HOW[replay.method], role="reason"))
+        else:
+            _done(replay, size)
+        return
+    decision = steps.decisions[step.decision]
+    before = replay.after(step.cuts - (step.kind == "cut"))[0].tree
+    verdict = VERDICTS[Verdict(decision["verdict"])]
+    if step.kind == "cut":
+        verdict = msg("Cut: {old} → {new} nodes.", old=before.size, new=size)
+    show(
+        stage.title(t("At {path}", path=node_panel.path_of(shown.scores(place), last=2))),
+        decision_contest(steps.model, before, decision, language()),
+        said(verdict, *_tie(replay.method, decision) if step.kind == "decide" else ()),
+    )
+
+
+def _tie(method: str, decision: np.void) -> list[Message]:
+    """Why the simpler tree wins although it is no better."""
+    simpler = {Verdict.REPLACE: "leaf", Verdict.RAISE: "raised"}.get(Verdict(decision["verdict"]))
+    if simpler is None or decision[simpler] <= min(decision["subtree"] - 1e-9, decision["raised"]):
+        return []
+    if method == "reduced_error":
+        return [msg("A tie goes to the simpler tree.")]
+    return [msg("Within 0.1, the simpler tree wins.")]
+
+
+def _done(replay: _Replay, size: int) -> None:
+    state, grown = session(), replay.steps.model.history.grown.size
+    result = msg("{old} → {new} nodes.", old=grown, new=size) if size != grown else msg("No subtree was worth cutting.")
+    if grown == 1:
+        result = msg("The tree is a single leaf, so there is nothing to prune.")
+    if replay.study.workspace.prune or size == grown:
+        show(stage.title(t("Pruning is done")), said(result, msg("This is the tree on Explore.")))
+        return
+    show(stage.title(t("Pruning is done")), said(result, msg("Explore shows this tree once pruning is switched on.")))
+    st.button(md("Switch pruning on"), on_click=lambda: state.visit(replace(state.workspace, prune=True), state.view))
+
+
+def _curve(replay: _Replay, shown: Shown, accuracies: Accuracies) -> None:
+    study, size = replay.study, shown.tree.size
+    with working(t("Measuring every size…")):
+        curve = study.curve()
+    # A part-pruned tree has no cross-validated accuracy, so the training rows stand in for validation.
+    measured = accuracies.validation or accuracies.training
+    values = {"n": size, "accuracy": measured.value}
+    label = t("{n} nodes: {accuracy:.1%}", **values) if size > 1 else t("One leaf: {accuracy:.1%}", **values)
+    held_out = t("Validation") if study.dataset.validation else t("Cross-validation")
+    markers = [Marker(label, size, measured.value, pruned=True)]
+    chart(
+        "steps-curve",
+        (shown.identity, study.workspace.order),
+        lambda: size_chart(curve, held_out, markers, language(), SCREEN, text_size() + 2),
+    )
+
+
+def _before_and_now(replay: _Replay, step: Step) -> tuple[list[str], list[dict[str, str]]]:
+    trees = [replay.after(cuts) for cuts in (0, step.cuts)]
+    return [t("Grown"), t("Now")], [stage.size_and_accuracy(shown.tree, accuracies) for shown, accuracies in trees]
