@@ -20,11 +20,13 @@ def cut_into_classes(
     *,
     quantiles: int | None = None,
     edges: Sequence[float] | None = None,
+    by: pd.Series | None = None,
     language: Language = ENGLISH,
 ) -> pd.Series:
     """Ordered classes such as `≤ 5`, `5 – 10` and `> 10`. A value on an edge belongs to the class below it.
 
     `quantiles` is the number of classes of about equal size; ties can leave fewer. Dates are cut by quantiles only.
+    They are those of the column `by`, if given, so that two tables get the same classes.
     """
     name, kind = str(column.name), kind_of(column)
     if (quantiles is None) == (edges is None):
@@ -32,7 +34,8 @@ def cut_into_classes(
     if kind == "nominal" or (kind == "date" and edges is not None):
         raise TableError(msg("“{name}” does not hold numbers, so it cannot be cut into classes.", name=name))
     values = Attribute(name, kind).encode(column)
-    cuts = _checked(edges) if edges is not None else _quantile_edges(values[np.isfinite(values)], quantiles, name)
+    basis = values if by is None else Attribute(name, kind).encode(by)
+    cuts = _checked(edges) if edges is not None else _quantile_edges(basis[np.isfinite(basis)], quantiles, name)
     if kind == "date":
         words = [str(as_date(cut)).removesuffix(" 00:00:00") for cut in cuts]
     else:

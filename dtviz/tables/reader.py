@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from dtviz.i18n import msg
-from dtviz.schema import Attribute, Schema, kind_of
+from dtviz.schema import Attribute, Ints, Schema, kind_of
 from dtviz.tables import limits, parquet
 from dtviz.tables.arff import is_arff, read_arff
 from dtviz.tables.cells import Grid, each_column
@@ -141,7 +141,7 @@ def _read_arff(text: str, used: ReadSettings, model: Model, notes: list[Note]) -
     for name, column, declared in zip(names, cells, declarations, strict=True):
         settings = replace(used, decimal=".", day_first=declared.day_first)
         columns[name] = Column(name, column, lines, settings, model.get(name), declared.kind)
-    return _typed(columns, "arff", used, notes)
+    return _typed(columns, lines, "arff", used, notes)
 
 
 def _read_parquet(data: bytes, used: ReadSettings, model: Model) -> Reading:
@@ -156,7 +156,7 @@ def _read_parquet(data: bytes, used: ReadSettings, model: Model) -> Reading:
             columns[name] = parquet.as_values(array)
         else:
             columns[name] = Column(name, parquet.as_cells(array), lines, used, model.get(name), kind)
-    return _typed(columns, "parquet", used, notes)
+    return _typed(columns, lines, "parquet", used, notes)
 
 
 def _from_grid(grid: Grid, format: Format, used: ReadSettings, model: Model, notes: list[Note]) -> Reading:
@@ -167,11 +167,11 @@ def _from_grid(grid: Grid, format: Format, used: ReadSettings, model: Model, not
     columns = each_column(
         lambda name: Column(name, cells[name], body.lines, used, model.get(name)), cells, len(body.lines)
     )
-    return _typed(dict(zip(cells, columns, strict=True)), format, replace(used, header=body.header), notes)
+    return _typed(dict(zip(cells, columns, strict=True)), body.lines, format, replace(used, header=body.header), notes)
 
 
 def _typed(
-    columns: Mapping[str, Column | np.ndarray], format: Format, used: ReadSettings, notes: list[Note]
+    columns: Mapping[str, Column | np.ndarray], lines: Ints, format: Format, used: ReadSettings, notes: list[Note]
 ) -> Reading:
     untyped = [column for column in columns.values() if isinstance(column, Column)]
     decimal = used.decimal or agreed(column.decimal for column in untyped)
@@ -182,4 +182,5 @@ def _typed(
     if day_first is None and any(note.setting == "day_first" for note in notes):
         day_first = True
     kinds = tuple((str(name), kind_of(column)) for name, column in frame.items())
-    return Reading(frame, tuple(notes), replace(used, decimal=decimal or ".", day_first=day_first, kinds=kinds), format)
+    used = replace(used, decimal=decimal or ".", day_first=day_first, kinds=kinds)
+    return Reading(frame, tuple(notes), used, format, lines)

@@ -9,7 +9,7 @@ from typing import Literal, get_args
 import pandas as pd
 
 from dtviz.i18n import msg
-from dtviz.schema import Kind, spell
+from dtviz.schema import Ints, Kind, spell
 from dtviz.tables.notes import Note, Setting, TableError
 
 Format = Literal["text", "workbook", "arff", "parquet"]
@@ -84,6 +84,7 @@ class Reading:
     notes: tuple[Note, ...]
     used: ReadSettings  # each guess filled in; None where a setting had no bearing
     format: Format
+    lines: Ints  # where each row stands in the file or sheet, from 1
     sheets: tuple[str, ...] = ()
 
 
