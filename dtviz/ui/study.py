@@ -180,18 +180,35 @@ def _grown(data_identity: str, dataset: Dataset, options: Options) -> Model:
 
 
 def _dataset(workspace: Workspace, table: pd.DataFrame, attributes: tuple[str, ...]) -> Dataset:
-    target, cut, second = str(workspace.target), workspace.cut, None
-    if workspace.validation:
-        second = read_validation(workspace, table).frame
-    if cut:
-        table = table.assign(
-            **{target: tables.cut_into_classes(table[target], quantiles=cut.quantiles, edges=cut.edges)}
-        )
-    return dataset_of(table, attributes, target, workspace.shares, second)
+    target, cut = str(workspace.target), workspace.cut
+
+    def with_classes(rows: pd.DataFrame) -> pd.DataFrame:
+        if not cut or target not in rows:
+            return rows
+        rows = rows.copy(deep=False)
+        rows[target] = tables.cut_into_classes(rows[target], quantiles=cut.quantiles, edges=cut.edges, by=table[target])
+        return rows
+
+    second = with_classes(read_validation(workspace, table, attributes).frame) if workspace.validation else None
+    return dataset_of(with_classes(table), attributes, target, workspace.shares, second)
 
 
-def read_validation(workspace: Workspace, table: pd.DataFrame) -> tables.Reading:
+def validation_settings(workspace: Workspace) -> tables.ReadSettings:
+    """The second file's own settings, with what the user has said of the first one's cells."""
+    first, second = workspace.reading, workspace.validation_reading
+    return replace(
+        second,
+        missing=(*first.missing, *second.missing),
+        keep_case=first.keep_case,
+        decimal=second.decimal or first.decimal,
+        day_first=first.day_first if second.day_first is None else second.day_first,
+    )
+
+
+def read_validation(workspace: Workspace, table: pd.DataFrame, attributes: tuple[str, ...]) -> tables.Reading:
     """The second file, with the first one's column kinds and spellings."""
     assert workspace.validation is not None
     like = Schema(tuple(Attribute.of(str(name), column) for name, column in table.items()), "", ())
-    return read(workspace.validation, tables.ReadSettings(missing=workspace.reading.missing), like)
+    # A column that is not in use may hold anything.
+    unused = dict.fromkeys(set(like.names) - {*attributes, workspace.target}, "nominal")
+    return read(workspace.validation, replace(validation_settings(workspace), kinds=unused), like)  # type: ignore[arg-type]
