@@ -1,0 +1,69 @@
+"""A column's distribution by class, as a few lines of HTML: a chart for each column would be slow to draw."""
+
+from html import escape
+
+import numpy as np
+
+from dtviz.analysis.columns import Summary
+from dtviz.i18n import Language, plural
+from dtviz.render.palette import class_colour
+from dtviz.schema import Ints, as_date
+from dtviz.tables.notes import excerpt
+
+NO_CLASS = "#8a919a"
+MOST_CLASSES = 12  # that are named in a legend or a bar's tooltip
+
+
+def distribution(summary: Summary, classes: tuple[str, ...], t: Language) -> str:
+    if not len(summary.counts):
+        return '<div class="data-bars"></div>'
+    names = _bar_names(summary, t)
+    tallest = summary.counts.sum(axis=1).max()
+    bars = "".join(_bar(name, counts, tallest, classes, t) for name, counts in zip(names, summary.counts, strict=True))
+    if summary.kind != "nominal":
+        ends = summary.ranges[0][0], summary.ranges[-1][1]
+        names = list(dict.fromkeys(_value(summary, end, t) for end in ends))
+    labels = "".join(f"<span>{escape(excerpt(name))}</span>" for name in names)
+    return f'<div class="data-bars {summary.kind}"><div class="bars">{bars}</div><div class="axis">{labels}</div></div>'
+
+
+def _bar_names(summary: Summary, t: Language) -> list[str]:
+    if summary.kind == "nominal":
+        rest = summary.values - len(summary.categories)
+        return [*summary.categories, *([t(plural("{n} more", "{n} more", rest))] if rest else [])]
+    return [
+        "" if np.isnan(ends[0]) else " – ".join(dict.fromkeys(_value(summary, end, t) for end in ends))
+        for ends in summary.ranges
+    ]
+
+
+def _value(summary: Summary, value: float, t: Language) -> str:
+    if summary.kind == "date":
+        return str(as_date(value).date())
+    return t.number(value) if 1000 <= abs(value) < 1e12 else t.decimal(f"{value:.5g}")
+
+
+def _bar(name: str, counts: Ints, tallest: int, classes: tuple[str, ...], t: Language) -> str:
+    total, present = int(counts.sum()), np.flatnonzero(counts).tolist()
+    if not total:
+        return "<div></div>"
+    tops = (np.cumsum(counts[present]) / total * 100).tolist()
+    stops = ",".join(
+        f"{class_colour(code) if code < len(classes) else NO_CLASS} 0 {top:.1f}%"
+        for code, top in zip(present, tops, strict=True)
+    )
+    named = (*classes, t("No class from training"))
+    largest = sorted(present, key=lambda code: -counts[code])[:MOST_CLASSES]
+    words = escape("\n".join([name, *(f"{named[code]}: {t.number(int(counts[code]))}" for code in largest)]))
+    style = f"height:{100 * total / tallest:.0f}%;background:linear-gradient(to top,{stops})"
+    return f'<div role="img" title="{words}"><i style="{style}"></i></div>'
+
+
+def legend(classes: tuple[str, ...], t: Language) -> str:
+    entries = [
+        f'<span><i class="swatch" style="background:{class_colour(code)}"></i>{escape(excerpt(name, 24))}</span>'
+        for code, name in enumerate(classes[:MOST_CLASSES])
+    ]
+    if more := len(classes) - len(entries):
+        entries.append(f"<span>{escape(t(plural('{n} more', '{n} more', more)))}</span>")
+    return f'<div class="classes data-aside">{" ".join(entries)}</div>'

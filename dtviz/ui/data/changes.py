@@ -1,0 +1,129 @@
+"""The page's changes to the workspace: edits, undo, and reading the file another way."""
+
+from dataclasses import dataclass, replace
+from typing import Any, cast
+
+import streamlit as st
+
+from dtviz.i18n import InputError, msg, plural
+from dtviz.schema import Kind, kind_of
+from dtviz.tables import Reading, ReadSettings
+from dtviz.tables.edits import Change, carried_over, followed_by, renamed_columns
+from dtviz.ui.notices import notice
+from dtviz.ui.session import Refusal, session
+from dtviz.ui.study import read
+from dtviz.ui.words import language
+from dtviz.ui.workspace import Workspace
+
+LAYOUT = {"sheet", "encoding", "separator", "header"}  # the settings that decide what the columns are
+MOST_NAMED = 3
+
+
+@dataclass(frozen=True)
+class _Loss:
+    before: Workspace
+    after: Workspace
+    lost: list[Change]
+
+
+def decimal_mark() -> str:
+    return language().decimal(".")
+
+
+def changes_of(workspace: Workspace) -> tuple[Change, ...]:
+    return cast(tuple[Change, ...], workspace.edits)
+
+
+def edit(change: Change, rows: int) -> None:
+    """`rows` is the table's length before the change."""
+    if change:
+        session().change(edits=followed_by(changes_of(session().workspace), change, rows))
+
+
+def undo() -> None:
+    state = session()
+    reset_from, reset_edits = st.session_state.pop("data_reset", (None, ()))
+    if not state.workspace.edits and reset_from == _file(state.workspace):
+        state.change(edits=reset_edits)
+    else:
+        state.change(edits=state.workspace.edits[:-1])
+
+
+def can_undo(workspace: Workspace) -> bool:
+    return bool(workspace.edits) or st.session_state.get("data_reset", (None,))[0] == _file(workspace)
+
+
+def reset() -> None:
+    """Drops every edit, as a step that can itself be undone."""
+    state = session()
+    st.session_state["data_reset"] = _file(state.workspace), state.workspace.edits
+    state.change(edits=())
+
+
+def _file(workspace: Workspace) -> tuple[str, ReadSettings]:
+    return workspace.source.digest, workspace.reading
+
+
+def refuse(error: InputError) -> None:
+    session().refusal = Refusal(session().workspace, error.with_traceback(None))
+
+
+def with_settings(settings: ReadSettings, changes: dict[str, Any]) -> ReadSettings:
+    """Another sheet is another table, so what was said of the last one's rows and columns is dropped."""
+    if "sheet" in changes:
+        settings = replace(settings, header=None, kinds=(), keep_case=(), keep_odd_rows=None)
+    return replace(settings, **changes)
+
+
+def reread(**changes: Any) -> None:
+    state = session()
+    propose_reading(with_settings(state.workspace.reading, changes))
+
+
+def set_kind(name: str, kind: Kind) -> None:
+    reread(kinds=dict(session().workspace.reading.kinds) | {name: kind})
+
+
+def propose_reading(settings: ReadSettings) -> None:
+    """The open file under other settings, with the edits and choices that still apply."""
+    state = session()
+    before = state.workspace
+    after = replace(before, reading=settings)
+    try:
+        old, new = read(before.source, before.reading), read(before.source, settings)
+    except InputError as error:
+        state.refusal = Refusal(after, error.with_traceback(None))
+        return
+    edits, lost = carried_over(changes_of(before), old, new, decimal_mark())
+    after = _following_columns(replace(after, edits=edits), before, old, new)
+    st.session_state["data_loss"] = _Loss(before, after, lost) if lost else None
+    state.propose(after)
+
+
+def _following_columns(after: Workspace, before: Workspace, old: Reading, new: Reading) -> Workspace:
+    names = renamed_columns(old, new)
+    after = replace(after, use=tuple(sorted((names[name], used) for name, used in after.use if name in names)))
+    target = names.get(str(after.target))
+    relaid = any(getattr(before.reading, name) != getattr(after.reading, name) for name in LAYOUT)
+    if target is None or (after.guessed and relaid):
+        return replace(after, target=None, cut=None, insisted=False)
+    still_cut = kind_of(new.frame[target]) == kind_of(old.frame[str(after.target)])
+    return replace(after, target=target, cut=after.cut if still_cut else None)
+
+
+def loss_notice(workspace: Workspace) -> int:
+    """Names the edits that the last read setting undid, for as long as going back loses nothing else."""
+    loss: _Loss | None = st.session_state.get("data_loss")
+    if not loss or (_file(loss.after), loss.after.edits) != (_file(workspace), workspace.edits):
+        return 0
+    named = [change.description for change in loss.lost[:MOST_NAMED]]
+    if more := len(loss.lost) - len(named):
+        named.append(plural("{n} more", "{n} more", more))
+    message = plural(
+        "{n} edit does not fit the table as it is now read, and was dropped in whole or part: {edits}.",
+        "{n} edits do not fit the table as it is now read, and were dropped in whole or part: {edits}.",
+        len(loss.lost),
+        edits=named,
+    )
+    kept = {name: getattr(loss.before, name) for name in ("reading", "edits", "target", "guessed", "cut", "use")}
+    return notice("data-loss", message, [(msg("Go back"), lambda: session().change(**kept))])

@@ -1,0 +1,37 @@
+"""Whether a refused file might open if it were read another way."""
+
+from dataclasses import dataclass
+
+from dtviz.tables import Reading, Setting, TableError
+from dtviz.ui.session import Refusal
+from dtviz.ui.study import read
+from dtviz.ui.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Cure:
+    setting: Setting  # the likeliest
+    sheets: tuple[str, ...]
+    reading: Reading | None  # if the file was read, but gave nothing to learn from
+
+
+def cure_for(refusal: Refusal, current: Workspace) -> Cure | None:
+    refused, error = refusal.workspace, refusal.error
+    if (refused.source, refused.reading) == (current.source, current.reading):
+        return None
+    if isinstance(error, TableError):
+        return cure_of(error)
+    return _cure_after_reading(read(refused.source, refused.reading))
+
+
+def cure_of(error: TableError) -> Cure | None:
+    setting = error.setting or ("sheet" if len(error.sheets) > 1 else None)
+    return Cure(setting, error.sheets, None) if setting else None
+
+
+def _cure_after_reading(reading: Reading) -> Cure | None:
+    if len(reading.sheets) > 1:
+        return Cure("sheet", reading.sheets, reading)
+    if reading.frame.shape[1] == 1 and reading.format == "text":
+        return Cure("separator", (), reading)
+    return None

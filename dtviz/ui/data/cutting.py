@@ -1,0 +1,157 @@
+"""Cutting a column of numbers or dates into classes, to make it the target."""
+
+from dataclasses import dataclass
+from html import escape
+
+import streamlit as st
+
+from dtviz import tables
+from dtviz.i18n import InputError, msg, plural
+from dtviz.render.palette import class_colour
+from dtviz.schema import MAX_CLASSES, kind_of
+from dtviz.ui.cache import cached
+from dtviz.ui.data import rows
+from dtviz.ui.data.bars import NO_CLASS
+from dtviz.ui.session import session
+from dtviz.ui.study import Study
+from dtviz.ui.widgets import bound, heading
+from dtviz.ui.words import language, md, t
+from dtviz.ui.workspace import Cut
+
+METHODS = {"quantiles": msg("Quantiles"), "edges": msg("Typed edges")}
+MOST_LISTED = 40
+
+
+@dataclass
+class _Draft:
+    """The cut being chosen. It starts again from the workspace's whenever that changes."""
+
+    origin: tuple[object, ...]
+    column: str | None
+    method: str = "quantiles"
+    quantiles: int = 3
+    edges: str = ""
+
+
+def _draft(study: Study) -> _Draft:
+    workspace, draft = study.workspace, st.session_state.get("data_cut")
+    origin = workspace.source.digest, workspace.target, workspace.cut
+    if draft is None or draft.origin != origin:
+        draft = st.session_state["data_cut"] = _Draft(origin, workspace.target)
+        if workspace.cut and workspace.cut.edges:
+            draft.method, draft.edges = "edges", "; ".join(map(_edge_text, workspace.cut.edges))
+        elif workspace.cut:
+            draft.quantiles = min(max(workspace.cut.quantiles or 2, 2), MAX_CLASSES)
+    return draft
+
+
+def _edge_text(edge: float) -> str:
+    text = repr(edge).removesuffix(".0")
+    # Three decimals could be taken for thousands.
+    return language().decimal(text + "0" * (len(text.partition(".")[2]) == 3 and "e" not in text))
+
+
+def open_for(study: Study, name: str) -> None:
+    _draft(study).column, session().view.mode = name, "classes"
+
+
+def show(study: Study, above: int) -> None:
+    ordered = cached(
+        ("ordered", study.data_identity),
+        lambda: [str(name) for name, column in study.table.items() if kind_of(column) != "nominal"],
+    )
+    if not ordered:
+        st.caption(t("This table has no column of numbers or dates to cut."))
+        return
+    draft = _draft(study)
+    if draft.column not in ordered:
+        draft.column = ordered[-1]
+    left, right = st.columns([1.1, 1], gap="medium")
+    with left:
+        heading(t("Predict a number"), t("A tree predicts classes, so the number is cut into ranges."))
+        _choices(study, draft, ordered)
+        try:
+            _outcome(study, str(draft.column), _cut_of(draft))
+        except InputError as error:
+            st.error(md(error.message))
+    with right:
+        rows.tree(study, above)
+
+
+def _choices(study: Study, draft: _Draft, ordered: list[str]) -> None:
+    def field(name: str) -> dict:
+        return {
+            "key": f"data-cut-{name}",
+            "shows": getattr(draft, name),
+            "sets": lambda value: setattr(draft, name, value),
+        }
+
+    dates = kind_of(study.table[draft.column]) == "date"
+    draft.method = "quantiles" if dates else draft.method
+    names = {name: t(words) for name, words in METHODS.items()}
+    with st.container(horizontal=True):
+        bound(st.selectbox, t("Column"), ordered, **field("column"))
+        bound(
+            st.segmented_control,
+            t("Cut by"),
+            list(names),
+            format_func=names.get,
+            required=True,
+            disabled=dates,
+            **field("method"),
+        )
+    if draft.method == "quantiles":
+        help = t("Each gets about as many rows. Repeated values can leave fewer classes.")
+        bound(st.number_input, t("Number of classes"), 2, MAX_CLASSES, help=help, width=200, **field("quantiles"))
+    else:
+        help = t("A value on an edge belongs to the class below it.")
+        bound(st.text_input, t("Edges"), placeholder=language().decimal("2.5; 10; 20"), help=help, **field("edges"))
+
+
+def _cut_of(draft: _Draft) -> Cut | None:
+    if draft.method == "quantiles":
+        return Cut(quantiles=draft.quantiles)
+    edges = tuple(sorted(set(tables.parse_numbers(draft.edges))))
+    return Cut(edges=edges) if edges else None
+
+
+def _outcome(study: Study, name: str, cut: Cut | None) -> None:
+    column, workspace = study.table[name], study.workspace
+    if kind_of(column) == "numeric" and column.notna().any():
+        low, high = (_edge_text(float(end)) for end in (column.min(), column.max()))
+        st.caption(md("“{name}” runs from {low} to {high}.", name=name, low=low, high=high))
+    if cut is None:
+        return
+
+    def count() -> dict:
+        classes = tables.cut_into_classes(column, quantiles=cut.quantiles, edges=cut.edges)
+        return classes.value_counts(sort=False).to_dict()
+
+    sizes, in_use = (
+        cached(("cut", study.data_identity, name, cut), count),
+        (workspace.target, workspace.cut) == (name, cut),
+    )
+    st.html(_sizes(sizes, study.model.schema.class_names if in_use else ()))
+    if sum(size > 0 for size in sizes.values()) < 2:
+        raise InputError(msg("These edges put every row in one class. Choose an edge within the column's range."))
+    if in_use:
+        st.caption(t("The tree predicts these classes. To stop, choose another target in the sidebar."))
+    else:
+        st.button(
+            t("Predict these classes"),
+            type="primary",
+            key="data-cut-apply",
+            on_click=lambda: session().propose(session().workspace.with_target(name, cut)),
+        )
+
+
+def _sizes(sizes: dict[str, int], classes: tuple[str, ...]) -> str:
+    largest, lines = max(*sizes.values(), 1), []
+    for label, size in list(sizes.items())[:MOST_LISTED]:
+        colour = class_colour(classes.index(label)) if label in classes else NO_CLASS
+        bar = f'<i style="width:{100 * size / largest:.0f}%;background:{colour}"></i>'
+        count = t(plural("{n} row", "{n} rows", size))
+        lines.append(f"<tr><th>{escape(label)}</th><td>{escape(count)}</td><td>{bar}</td></tr>")
+    if more := len(sizes) - len(lines):
+        lines.append(f"<tr><th>{escape(t(plural('{n} more', '{n} more', more)))}</th></tr>")
+    return f'<table class="data-classes">{"".join(lines)}</table>'

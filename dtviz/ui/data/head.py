@@ -1,0 +1,66 @@
+"""The top of the page: the table's name and credit, its parts, and what needs the user's eye."""
+
+from html import escape
+
+import streamlit as st
+
+from dtviz.i18n import msg, plural
+from dtviz.ui import summary
+from dtviz.ui.data import changes, reading
+from dtviz.ui.notices import notice
+from dtviz.ui.samples import SAMPLES
+from dtviz.ui.session import session
+from dtviz.ui.study import Study
+from dtviz.ui.widgets import bound
+from dtviz.ui.words import t
+
+# The names appear in links, so they never change.
+PARTS = {
+    "rows": msg("Rows"),
+    "columns": msg("Columns"),
+    "reading": msg("How it was read"),
+    "classes": msg("Cut a target"),
+    "validation": msg("Validation file"),
+    "paste": msg("Paste"),
+}
+
+
+def open_part() -> str:
+    mode = session().view.mode
+    return mode if mode in PARTS else "rows"
+
+
+def _open(part: str) -> None:
+    session().view.mode = None if part == "rows" else part
+
+
+def title(study: Study) -> None:
+    (rows, columns), sample, name = study.table.shape, study.workspace.source.sample, summary.table_name(study)
+    facts = [plural("{n} row", "{n} rows", rows), plural("{n} column", "{n} columns", columns)]
+    line = " · ".join(map(t, [*facts, SAMPLES[sample].credit] if sample else facts))
+    st.html(f'<div class="title"><h1 title="{escape(name)}">{escape(name)}</h1><p>{escape(line)}</p></div>')
+
+
+def parts() -> None:
+    bound(
+        st.segmented_control,
+        t("Part of the page"),
+        list(PARTS),
+        format_func={name: t(words) for name, words in PARTS.items()}.get,
+        required=True,
+        label_visibility="collapsed",
+        key="data-part",
+        shows=open_part(),
+        sets=_open,
+    )
+
+
+def alerts(study: Study) -> int:
+    """Returns their height."""
+    with st.container(key="data-alerts"):
+        height = reading.retry() + changes.loss_notice(study.workspace)
+        doubts = [note.message for note in study.reading.notes if note.warning]
+        if doubts and open_part() == "rows":
+            label = plural("Check it", "Check all {n} notes", len(doubts))
+            height += notice("data-doubts", doubts[0], [(label, lambda: _open("reading"))])
+    return height

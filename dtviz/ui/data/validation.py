@@ -1,0 +1,176 @@
+"""A second file as the validation rows, and how it differs from the table."""
+
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from dtviz.i18n import InputError, Message, msg, plural
+from dtviz.tables import Note, Reading, ReadSettings, TableError
+from dtviz.tables.matching import differences, unseen_values
+from dtviz.tables.notes import excerpt
+from dtviz.ui.cache import cached
+from dtviz.ui.data import changes
+from dtviz.ui.data.controls import Controls, notes
+from dtviz.ui.data.grid import preview
+from dtviz.ui.session import Refusal, session
+from dtviz.ui.study import Study, read, read_validation, validation_settings
+from dtviz.ui.widgets import heading
+from dtviz.ui.words import t
+from dtviz.ui.workspace import Source, Workspace
+
+MOST_NAMED = 12
+HOLDS = {"numeric": msg("numbers"), "date": msg("dates"), "nominal": msg("categories")}
+
+
+def show(study: Study) -> None:
+    state, workspace = session(), study.workspace
+    refused = state.refusal.workspace if state.refusal else workspace
+    failed = (
+        refused.validation is not None and refused.source == workspace.source and _file(refused) != _file(workspace)
+    )
+    left, right = st.columns([1.15, 1], gap="medium")
+    with left:
+        st.file_uploader(
+            t("A second file, to serve as the validation rows"),
+            key=(key := f"data-second-{st.session_state.get('data_uploads', 0)}"),
+            on_change=_uploaded,
+            args=(key,),
+        )
+        if failed:
+            reading = _refused(study, refused)
+        elif workspace.validation:
+            reading = _in_use(study, workspace.validation)
+        else:
+            st.caption(t("Its rows prune the tree and draw the size curve, in place of rows held out of this table."))
+            return
+    if reading:
+        with right:
+            heading(t("The second file as it was read"), t("Its first rows."))
+            preview(reading.frame)
+
+
+def _file(workspace: Workspace) -> tuple[Source | None, ReadSettings]:
+    return workspace.validation, workspace.validation_reading
+
+
+def _uploaded(key: str) -> None:
+    if file := st.session_state[key]:
+        session().change(validation=Source.of(file.name, file.getvalue()), validation_reading=ReadSettings())
+        # A fresh uploader, since this one would show a file that may be refused or removed.
+        st.session_state["data_uploads"] = st.session_state.get("data_uploads", 0) + 1
+
+
+def _in_use(study: Study, source: Source) -> Reading:
+    workspace, part = study.workspace, study.dataset.validation
+    assert part is not None
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        heading(source.name, t(plural("{n} validation row", "{n} validation rows", len(part))))
+        st.button(t("Stop using it"), key="data-second-stop", on_click=lambda: session().change(validation=None))
+    reading = read_validation(workspace, study.table, study.model.schema.names)
+
+    def found() -> list[Note]:
+        plain, _ = _plain(workspace)
+        # A file without a header has its names only once it is read like the table.
+        frame = plain.frame if plain and reading.used.header is not False else reading.frame
+        listed = [*_mismatches(study, frame, accepted=True), *_unseen(study, part.table)]
+        if blank := len(part.table) - len(part):
+            message = plural(
+                "{n} row has no class, and is left out.", "{n} rows have no class, and are left out.", blank
+            )
+            listed.append(Note(message, warning=True))
+        return listed or [Note(msg("Its columns and values all match the table's."))]
+
+    with st.container(key="data-match"):
+        notes(cached(("second-file", study.data_identity), found), most=8)
+    _settings(workspace, reading, reading.sheets)
+    return reading
+
+
+def _refused(study: Study, refused: Workspace) -> Reading | None:
+    assert refused.validation is not None
+    heading(t("{file} cannot be used yet", file=refused.validation.name))
+    reading, sheets = _plain(refused)
+    if reading:
+        with st.container(key="data-match"):
+            notes(_mismatches(study, reading.frame, accepted=False), most=8)
+    _settings(refused, reading, sheets)
+    return reading
+
+
+def _plain(workspace: Workspace) -> tuple[Reading | None, tuple[str, ...]]:
+    """The second file with the kinds that it would have by itself, and its sheets."""
+    assert workspace.validation is not None
+    try:
+        reading = read(workspace.validation, validation_settings(workspace))
+    except TableError as error:
+        return None, error.sheets
+    return reading, reading.sheets
+
+
+def _settings(workspace: Workspace, reading: Reading | None, sheets: tuple[str, ...]) -> None:
+    def change(**settings: Any) -> None:
+        try:
+            chosen = changes.with_settings(workspace.validation_reading, settings)
+        except InputError as error:
+            session().refusal = Refusal(workspace, error.with_traceback(None))
+        else:
+            session().propose(replace(workspace, validation_reading=chosen))
+
+    controls = Controls("data-second", workspace.validation_reading, reading, sheets, change)
+    for setting in controls.bearing:
+        controls.with_notes(setting)
+    notes([note for note in reading.notes if note.setting not in controls.bearing] if reading else [])
+
+
+def _listed(texts: list[str]) -> list[str | Message]:
+    more = len(texts) - MOST_NAMED
+    return [
+        *(f"“{excerpt(text)}”" for text in texts[:MOST_NAMED]),
+        *[plural("{n} more", "{n} more", more)] * (more > 0),
+    ]
+
+
+def _mismatches(study: Study, second: pd.DataFrame, accepted: bool) -> list[Note]:
+    schema = study.model.schema
+    found, listed = differences(study.table, second, (*schema.names, schema.target)), []
+    if names := list(found.missing):
+        message = plural("Missing column: {names}.", "Missing columns: {names}.", len(names), names=_listed(names))
+        listed.append(Note(message, warning=True))
+    if names := list(found.extra):
+        message = plural(
+            "Extra column, ignored: {names}.", "Extra columns, ignored: {names}.", len(names), names=_listed(names)
+        )
+        listed.append(Note(message))
+    for name, first, other in found.kinds:
+        where = {"name": name, "first": HOLDS[first], "second": HOLDS[other]}
+        if accepted or first == "nominal":
+            listed.append(
+                Note(msg("“{name}” seems to hold {second}, and is read as {first}, like the table's.", **where))
+            )
+        else:
+            listed.append(Note(msg("“{name}” holds {second} here, but {first} in the table.", **where), warning=True))
+    return listed
+
+
+def _unseen(study: Study, second: pd.DataFrame) -> list[Note]:
+    listed = []
+    for name, counts in unseen_values(study.model.schema, second).items():
+        rows, where = sum(counts.values()), {"name": name, "values": _listed(list(counts))}
+        if name == study.model.schema.target:
+            message = plural(
+                "{n} row has a class that training never saw, and counts as an error: {values}.",
+                "{n} rows have a class that training never saw, and count as errors: {values}.",
+                rows,
+                **where,
+            )
+        else:
+            message = plural(
+                "In “{name}”, {n} row has a value that training never saw, which counts as missing: {values}.",
+                "In “{name}”, {n} rows have a value that training never saw, which counts as missing: {values}.",
+                rows,
+                **where,
+            )
+        listed.append(Note(message, warning=True))
+    return listed

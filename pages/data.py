@@ -1,0 +1,36 @@
+"""What was read, and the means to correct it: cells, columns, read settings, the target's classes, a second file."""
+
+import streamlit as st
+
+from dtviz.ui import shell, summary
+from dtviz.ui.data import columns, cutting, head, reading, rows, transfer, validation
+from dtviz.ui.study import Study
+
+HEAD = 112  # pixels that the title and the row of parts take
+
+
+def page(study: Study) -> None:
+    alerts = head.alerts(study)
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium", wrap=False):
+        head.title(study)
+        summary.tree_figures(study.model.tree, study.accuracies)
+        transfer.downloads(study)
+    head.parts()
+
+    part = head.open_part()
+    with st.container(key=f"data-part-{part}"):
+        if part == "rows":
+            rows.show(study, HEAD + alerts)
+        elif part == "columns":
+            columns.show(study)
+        elif part == "reading":
+            reading.show(study)
+        elif part == "classes":
+            cutting.show(study, HEAD + alerts)
+        elif part == "validation":
+            validation.show(study)
+        else:
+            transfer.paste()
+
+
+page(shell.current_study())
