@@ -6,6 +6,7 @@ from functools import partial
 import streamlit as st
 
 from dtviz.i18n import Message, msg, plural
+from dtviz.ui.data.cures import cure_for
 from dtviz.ui.session import session
 from dtviz.ui.study import Study
 from dtviz.ui.targets import QUANTILES, USUAL_NAMES, can_be_cut
@@ -40,7 +41,7 @@ def refusal_notice() -> int:
         message = refusal.error.message
         if refusal.workspace.source != state.workspace.source:
             message = msg("{file} was not opened. {why}", file=refusal.workspace.source.name, why=message)
-            if getattr(refusal.error, "setting", None):
+            if cure_for(refusal, state.workspace):
                 message = msg("{why} The Data page has the setting.", why=message)
         dismiss = (msg("Dismiss"), partial(setattr, state, "refusal", None))
         height = notice("refusal", message, [*remedies, dismiss], "error")
