@@ -96,7 +96,8 @@ def tree_view(
         memory.svg, memory.drawn_for = to_svg(schema, tree, t=t, palette=SCREEN, view=view), drawing
 
     def answer(event: str) -> None:
-        request = st.session_state[key][event]
+        if not (request := st.session_state.get(key, {}).get(event)):  # a late word from a view that is gone
+            return
         memory.room, memory.answered = tuple(request["room"]), request["number"]
         if request["identity"] != identity:  # a click on a tree that has since been replaced
             return
