@@ -211,4 +211,7 @@ def read_validation(workspace: Workspace, table: pd.DataFrame, attributes: tuple
     like = Schema(tuple(Attribute.of(str(name), column) for name, column in table.items()), "", ())
     # A column that is not in use may hold anything.
     unused = dict.fromkeys(set(like.names) - {*attributes, workspace.target}, "nominal")
-    return read(workspace.validation, replace(validation_settings(workspace), kinds=unused), like)  # type: ignore[arg-type]
+    try:
+        return read(workspace.validation, replace(validation_settings(workspace), kinds=unused), like)  # type: ignore[arg-type]
+    except tables.TableError as error:
+        raise InputError(msg("The validation file cannot be used. {why}", why=error.message)) from None
