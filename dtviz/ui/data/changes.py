@@ -9,13 +9,13 @@ from dtviz.i18n import InputError, msg, plural
 from dtviz.schema import Kind, kind_of
 from dtviz.tables import Reading, ReadSettings
 from dtviz.tables.edits import Change, carried_over, followed_by, renamed_columns
+from dtviz.ui.data.cures import relaid
 from dtviz.ui.notices import notice
 from dtviz.ui.session import Refusal, session
 from dtviz.ui.study import read
 from dtviz.ui.words import language
 from dtviz.ui.workspace import Workspace
 
-LAYOUT = {"sheet", "encoding", "separator", "header"}  # the settings that decide what the columns are
 MOST_NAMED = 3
 
 
@@ -104,8 +104,7 @@ def _following_columns(after: Workspace, before: Workspace, old: Reading, new: R
     names = renamed_columns(old, new)
     after = replace(after, use=tuple(sorted((names[name], used) for name, used in after.use if name in names)))
     target = names.get(str(after.target))
-    relaid = any(getattr(before.reading, name) != getattr(after.reading, name) for name in LAYOUT)
-    if target is None or (after.guessed and relaid):
+    if target is None or (after.guessed and relaid(before.reading, after.reading)):
         return replace(after, target=None, cut=None, insisted=False)
     still_cut = kind_of(new.frame[target]) == kind_of(old.frame[str(after.target)])
     return replace(after, target=target, cut=after.cut if still_cut else None)

@@ -87,7 +87,7 @@ def _line(study: Study, name: str, used: bool, notes: list[Note]) -> None:
         with st.container(width=150):
             kind_control(study, name, labelled=False)
             if name in study.workspace.reading.keep_case or any(note.setting == "keep_case" for note in notes):
-                case_control(study, name)
+                case_control(study, name, labelled=False)
         with st.container(width=90):
             if is_target:
                 st.html(f'<b class="data-target">{escape(t("Target"))}</b>')
@@ -104,6 +104,8 @@ def _line(study: Study, name: str, used: bool, notes: list[Note]) -> None:
                     on_click=cutting.open_for,
                     args=(study, name),
                 )
+            else:
+                st.space(1)  # keeps the controls in line
 
 
 def _summary(study: Study, name: str) -> Summary:
@@ -146,14 +148,14 @@ def kind_control(study: Study, name: str, width: int = 150, labelled: bool = Tru
     )
 
 
-def case_control(study: Study, name: str, width: int = 150) -> None:
+def case_control(study: Study, name: str, width: int = 150, labelled: bool = True) -> None:
     def keep(on: bool) -> None:
         others = [other for other in session().workspace.reading.keep_case if other != name]
         changes.reread(keep_case=tuple(sorted(others + [name] * on)))
 
     bound(
         st.checkbox,
-        t("Tell case apart"),
+        md("Tell case apart in “{name}”", name=name) if labelled else t("Tell case apart"),
         key=f"data-case-{study.table.columns.get_loc(name)}",
         shows=name in study.workspace.reading.keep_case,
         sets=keep,

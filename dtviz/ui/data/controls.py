@@ -13,6 +13,7 @@ from dtviz.ui.widgets import bound
 from dtviz.ui.words import md, t
 
 AUTO = "(auto)"  # an option that stands for None, which a selectbox would show as empty
+CONTROL = 230  # pixels wide
 MOST_NOTES = 4
 HEAD_LINES = 100  # that are offered as the header
 SEPARATOR_NAMES = dict(
@@ -100,7 +101,7 @@ class Controls:
             shows=AUTO if chosen is None else chosen,
             sets=lambda value: self.change(**{setting: None if value == AUTO else value}),
             help=help or (t("Pick one, or type another.") if typed else None),
-            width=230,
+            width=CONTROL,
         )
 
     def _header(self) -> None:
@@ -122,7 +123,7 @@ class Controls:
             shows=marks,
             sets=lambda chosen: self.change(missing=tuple(chosen)),
             help=md("Blanks, {mark} and a spreadsheet's errors always count as missing.", mark="“?”"),
-            width=230,
+            width=CONTROL,
         )
 
 

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 
-from dtviz.tables import Reading, Setting, TableError
+from dtviz.tables import Reading, ReadSettings, Setting, TableError
 from dtviz.ui.session import Refusal
 from dtviz.ui.study import read
 from dtviz.ui.workspace import Workspace
+
+LAYOUT: tuple[Setting, ...] = ("sheet", "encoding", "separator", "header")  # these decide what the columns are
 
 
 @dataclass(frozen=True)
@@ -15,18 +17,20 @@ class Cure:
     reading: Reading | None  # if the file was read, but gave nothing to learn from
 
 
+def relaid(old: ReadSettings, new: ReadSettings) -> bool:
+    return any(getattr(old, name) != getattr(new, name) for name in LAYOUT)
+
+
 def cure_for(refusal: Refusal, current: Workspace) -> Cure | None:
     refused, error = refusal.workspace, refusal.error
     if (refused.source, refused.reading) == (current.source, current.reading):
         return None
     if isinstance(error, TableError):
-        return cure_of(error)
+        setting = error.setting or ("sheet" if len(error.sheets) > 1 else None)
+        return Cure(setting, error.sheets, None) if setting else None
+    if refused.source == current.source and not relaid(current.reading, refused.reading):
+        return None
     return _cure_after_reading(read(refused.source, refused.reading))
-
-
-def cure_of(error: TableError) -> Cure | None:
-    setting = error.setting or ("sheet" if len(error.sheets) > 1 else None)
-    return Cure(setting, error.sheets, None) if setting else None
 
 
 def _cure_after_reading(reading: Reading) -> Cure | None:

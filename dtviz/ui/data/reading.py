@@ -3,12 +3,15 @@
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import streamlit as st
 
 from dtviz.i18n import InputError
+from dtviz.schema import kind_of
+from dtviz.tables.edits import Cell, Change
 from dtviz.ui.data import changes, columns
-from dtviz.ui.data.controls import Controls, notes
-from dtviz.ui.data.cures import cure_for
+from dtviz.ui.data.controls import CONTROL, Controls, notes
+from dtviz.ui.data.cures import LAYOUT, cure_for
 from dtviz.ui.data.grid import preview
 from dtviz.ui.session import Refusal, session
 from dtviz.ui.study import Study
@@ -27,7 +30,7 @@ def show(study: Study) -> None:
         for setting in controls.bearing:
             controls.with_notes(setting)
         _column_notes(study)
-        notes([note for note in reading.notes if note.setting is None])
+        _other_notes(study)
     with right:
         heading(t("The table as it was read"), t("Its first rows, before any edits."))
         preview(reading.frame)
@@ -43,14 +46,45 @@ def _reread(**settings: Any) -> None:
 def _column_notes(study: Study) -> None:
     about = [note for note in study.reading.notes if note.setting in ("kinds", "keep_case") and note.column]
     names = list(dict.fromkeys(str(note.column) for note in sorted(about, key=lambda note: not note.warning)))
-    for name in names[:MOST_COLUMNS]:
+    # A choice takes its note away, but its control stays, so that it can be taken back.
+    settings = study.workspace.reading
+    chosen = {"kinds": list(dict(settings.kinds)), "keep_case": list(settings.keep_case)}
+    others = [name for name in (*chosen["keep_case"], *chosen["kinds"]) if name in study.table]
+    for name in list(dict.fromkeys(names + others))[:MOST_COLUMNS]:
         for setting, control in (("kinds", columns.kind_control), ("keep_case", columns.case_control)):
-            if own := [note for note in about if (note.column, note.setting) == (name, setting)]:
+            own = [note for note in about if (note.column, note.setting) == (name, setting)]
+            if own or name in chosen[setting]:
                 with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
-                    control(study, name, width=230)
+                    control(study, name, width=CONTROL)
                     notes(own)
     if len(names) > MOST_COLUMNS:
         st.button(t("See all columns with notes"), type="tertiary", on_click=columns.open_noted)
+
+
+def _other_notes(study: Study) -> None:
+    """No setting answers these. Those that name a column are about look-alike values, which an edit can merge."""
+    loose = [note for note in study.reading.notes if note.setting is None]
+    alike = [note for note in loose if note.column and kind_of(study.table[note.column]) == "nominal"][:MOST_COLUMNS]
+    for note in alike:
+        with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
+            _merge_control(study, str(note.column))
+            notes([note])
+    notes([note for note in loose if note not in alike])
+
+
+def _merge_control(study: Study, name: str) -> None:
+    column, key = study.table[name], f"data-merge-{study.table.columns.get_loc(name)}"
+    values = list(column.dropna().unique())
+
+    def merge() -> None:
+        old, new = st.session_state[f"{key}-old"], st.session_state[f"{key}-new"]
+        rows = np.flatnonzero(column == old).tolist() if new not in (None, old) else []
+        changes.edit(Change(tuple(Cell(row, name, new) for row in rows)), len(column))
+
+    with st.popover(t("Merge two values"), width=CONTROL, key=key), st.form(f"{key}-form", border=False):
+        st.selectbox(t("Change every"), values, None, key=f"{key}-old", placeholder=t("Choose"))
+        st.selectbox(t("Into"), values, None, key=f"{key}-new", placeholder=t("Choose"))
+        st.form_submit_button(t("Merge"), on_click=merge)
 
 
 def retry() -> int:
@@ -73,7 +107,7 @@ def retry() -> int:
             state.propose(replace(refused, reading=reading, target=None, cut=None))
 
     controls = Controls("data-retry", refused.reading, cure.reading, cure.sheets, change)
-    layout = [name for name in controls.bearing if name in changes.LAYOUT]
+    layout = [name for name in controls.bearing if name in LAYOUT]
     with st.container(border=True, key="data-retry"):
         heading(t("Try {file} another way", file=refused.source.name), t("The table below stays until it opens."))
         with st.container(horizontal=True):

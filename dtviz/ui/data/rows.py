@@ -21,6 +21,7 @@ from dtviz.ui.words import language, literal, t
 
 WINDOW_ROWS, WINDOW_COLUMNS = 200, 40
 MOST_OFFERED = 200  # categories in a list to pick from
+FIELD = 120  # pixels: five stand in a line
 BARS = 84  # pixels that the lines above and below the editor take
 
 
@@ -29,7 +30,7 @@ def show(study: Study, above: int) -> None:
     with left:
         rows, columns = _window(study)
         _buttons(study, columns)
-        height = shell.rest_of_window(above + BARS + 16, at_least=300)
+        height = shell.rest_of_window(above + BARS, at_least=300)
         with st.container(key="data-grid"):
             st.html(f"<style>.st-key-data-grid {{ flex: none; height: {height}; }}</style>")
             grid(study, rows, columns)
@@ -99,10 +100,10 @@ def _new_row(study: Study, columns: range) -> None:
                 kind, label = kind_of(table[name]), literal(name)
                 if kind == "nominal":
                     values = list(table[name].cat.categories[:MOST_OFFERED])
-                    hint = t("Pick or type")
-                    st.selectbox(label, values, None, key=key, accept_new_options=True, placeholder=hint, width=150)
+                    hint = t("Choose")
+                    st.selectbox(label, values, None, key=key, accept_new_options=True, placeholder=hint, width=FIELD)
                 else:
-                    st.text_input(label, key=key, placeholder="2025-04-30" if kind == "date" else None, width=150)
+                    st.text_input(label, key=key, placeholder="2025-04-30" if kind == "date" else None, width=FIELD)
         st.form_submit_button(t("Add"), type="primary", key="data-add", on_click=_add, args=(study, keys))
 
 
