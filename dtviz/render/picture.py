@@ -1,8 +1,10 @@
-"""An SVG picture as PNG or PDF."""
+"""An SVG picture as PNG or PDF, and a chart as SVG."""
 
+from importlib.util import find_spec
 from io import StringIO
 from math import sqrt
 from types import ModuleType
+from typing import Any
 from xml.etree.ElementTree import fromstring, iterparse, tostring
 
 from dtviz.i18n import InputError, msg
@@ -13,18 +15,38 @@ LONGEST_PAGE = 14_400  # points: the largest page that Acrobat opens
 SMALLEST_PRINT = 1 / 24  # half-point type, which a PDF reader can still zoom in on
 
 
-def to_png(svg: str) -> bytes:
+def can_convert() -> bool:
+    return find_spec("vl_convert") is not None
+
+
+def chart_svg(specification: dict[str, Any]) -> str:
+    """A Vega-Lite chart whose data is inline."""
+    return str(_converter().vegalite_to_svg(specification, allowed_base_urls=[]))
+
+
+def fits_png(svg: str) -> bool:
+    return _png_scale(svg) >= LEGIBLE
+
+
+def fits_pdf(svg: str) -> bool:
+    return LONGEST_PAGE / max(_size(svg)) >= SMALLEST_PRINT
+
+
+def _png_scale(svg: str) -> float:
     width, height = _size(svg)
-    scale = min(SHARP, LONGEST_SIDE / max(width, height), sqrt(MOST_PIXELS / (width * height)))
-    if scale < LEGIBLE:
+    return min(SHARP, LONGEST_SIDE / max(width, height), sqrt(MOST_PIXELS / (width * height)))
+
+
+def to_png(svg: str) -> bytes:
+    if not fits_png(svg):
         raise InputError(msg("This tree is too large to be read as a PNG. Download it as SVG, or make it smaller."))
-    return bytes(_converter().svg_to_png(svg, scale=scale))
+    return bytes(_converter().svg_to_png(svg, scale=_png_scale(svg)))
 
 
 def to_pdf(svg: str) -> bytes:
     width, height = _size(svg)
     scale = min(1.0, LONGEST_PAGE / max(width, height))
-    if scale < SMALLEST_PRINT:
+    if not fits_pdf(svg):
         raise InputError(msg("This tree is too large for a PDF page. Download it as SVG, or make it smaller."))
     if scale < 1:  # the converter takes no scale for PDF, so the picture's own size is changed
         root = fromstring(svg)
