@@ -34,8 +34,7 @@ def cut_into_classes(
     if kind == "nominal" or (kind == "date" and edges is not None):
         raise TableError(msg("“{name}” does not hold numbers, so it cannot be cut into classes.", name=name))
     values = Attribute(name, kind).encode(column)
-    basis = values if by is None else Attribute(name, kind).encode(by)
-    cuts = _checked(edges) if edges is not None else _quantile_edges(basis[np.isfinite(basis)], quantiles, name)
+    cuts = cut_points(column if by is None else by, quantiles=quantiles, edges=edges)
     if kind == "date":
         words = [str(as_date(cut)).removesuffix(" 00:00:00") for cut in cuts]
     else:
@@ -43,6 +42,14 @@ def cut_into_classes(
     labels = [f"≤ {words[0]}", *(f"{low} – {high}" for low, high in pairwise(words)), f"> {words[-1]}"]
     codes = np.where(np.isnan(values), -1, np.searchsorted(cuts, values))
     return pd.Series(pd.Categorical.from_codes(codes, pd.Index(labels), ordered=True), column.index, name=column.name)
+
+
+def cut_points(column: pd.Series, *, quantiles: int | None = None, edges: Sequence[float] | None = None) -> Floats:
+    """Where `cut_into_classes` cuts, ascending. Dates are in seconds since 1970."""
+    if edges is not None:
+        return _checked(edges)
+    values = Attribute(str(column.name), kind_of(column)).encode(column)
+    return _quantile_edges(values[np.isfinite(values)], quantiles, str(column.name))
 
 
 def _checked(edges: Sequence[float]) -> Floats:
