@@ -1,0 +1,155 @@
+"""Every way to take the tree away. A file is made on a click, on another thread and without the session."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from html import escape
+
+import streamlit as st
+
+from dtviz import storage
+from dtviz.i18n import Language, Message, msg
+from dtviz.render import dot, picture, python, sql, text
+from dtviz.render.folds import opening_folds
+from dtviz.render.report import Report, to_report
+from dtviz.render.snippet import to_snippet
+from dtviz.render.svg import to_svg
+from dtviz.render.view import View
+from dtviz.ui.cache import cached
+from dtviz.ui.samples import SAMPLES
+from dtviz.ui.use.in_use import InUse
+from dtviz.ui.use.reproduce import reproduction
+from dtviz.ui.use.settings import method_settings, table_settings
+from dtviz.ui.widgets import heading, working
+from dtviz.ui.words import language, md, t
+
+MOST_CONVERTED, MOST_DRAWN = 3000, 100_000  # nodes: as PNG or PDF, and as SVG or DOT
+TOP_ROOM = 2000, 1200  # pixels, for the top of a tree that is too large
+SHOWN_SCRIPT = 20_000  # characters
+ONLY_TOP = msg("The whole tree is too large for this format, so the picture has its top.")
+
+
+@dataclass(frozen=True)
+class Download:
+    suffix: str
+    title: Message
+    about: Message
+    mime: str
+    write: Callable[[], str | bytes] | None  # None if it cannot be made
+    caveat: Message | None = None
+
+
+def pictures(used: InUse, t: Language) -> Iterator[Download]:
+    """A download cannot show an error, so what is too large is settled here."""
+    schema, tree = used.model.schema, used.model.tree
+
+    def whole() -> str:
+        return to_svg(schema, tree, t=t)
+
+    def top() -> str:
+        return to_svg(schema, tree, t=t, view=View(opening_folds(schema, tree, *TOP_ROOM, t=t)))
+
+    def converted(convert: Callable[[str], bytes], fits: Callable[[str], bool]) -> tuple:
+        if not picture.can_convert():
+            return None, msg("This needs the package vl-convert-python, which is not installed.")
+        for draw, caveat in [(whole, None), (top, ONLY_TOP)][tree.size > MOST_CONVERTED :]:
+            if fits(svg := cached(("picture", used.identity, t, draw is top), draw)):
+                return partial(convert, svg), caveat
+        return None, msg("The tree is too large for this format.")
+
+    drawn = tree.size <= MOST_DRAWN
+    about = msg("Sharp at any size, for the web and drawing programs.")
+    yield Download("svg", msg("SVG"), about, "image/svg+xml", *((whole, None) if drawn else (top, ONLY_TOP)))
+    about = msg("For slides and documents.")
+    yield Download("png", msg("PNG"), about, "image/png", *converted(picture.to_png, picture.fits_png))
+    about = msg("One page, for print and LaTeX.")
+    yield Download("pdf", msg("PDF"), about, "application/pdf", *converted(picture.to_pdf, picture.fits_pdf))
+    graph = (partial(dot.to_dot, schema, tree, t=t), None)
+    too_large = None, msg("The tree is too large for this format.")
+    about = msg("Graphviz source, to lay out and style yourself.")
+    yield Download("dot", msg("DOT"), about, "text/vnd.graphviz", *(graph if drawn else too_large))
+
+
+def documents(used: InUse, t: Language) -> Iterator[Download]:
+    about, caveat = msg("One HTML page with the tree, gains, curves, rules, accuracies and settings."), None
+    if not used.study:
+        caveat = msg("A saved model holds no training rows, so accuracies, gains and curves are left out.")
+    elif not picture.can_convert():
+        caveat = msg("The charts are left out: they need the package vl-convert-python, which is not installed.")
+    yield Download("html", msg("Report"), about, "text/html", lambda: to_report(report_of(used, t), t=t), caveat)
+    write = partial(text.to_text, used.model.schema, used.model.tree, t=t)
+    yield Download("txt", msg("Text"), msg("A line for each branch, indented as Weka prints it."), "text/plain", write)
+
+
+def programs(used: InUse, t: Language) -> Iterator[Download]:
+    schema, tree = used.model.schema, used.model.tree
+    about = msg("A module with predict(row), which needs no package.")
+    yield Download("py", msg("Python"), about, "text/x-python", partial(python.to_python, schema, tree, t=t))
+    about = msg("One CASE expression that gives the class.")
+    yield Download("sql", msg("SQL"), about, "application/sql", partial(sql.to_sql, schema, tree, t=t))
+    about = msg("To open on this page, or with dtviz.load. It holds no training rows.")
+    save = partial(storage.dumps, used.model) if used.study else lambda: used.source.data
+    yield Download("json", msg("Saved model"), about, "application/json", save)
+
+
+def report_of(used: InUse, t: Language) -> Report:
+    settings = [*method_settings(used.model.options, t)]
+    if not (study := used.study):
+        return Report(used.source.name, used.model, settings=settings)
+    sample = SAMPLES.get(used.source.sample or "")
+    lead = [*([sample.credit] if sample else []), *study.dataset.notes, *study.model.history.notes]
+    title = t(sample.title) if sample else used.source.name
+    return Report(title, used.model, lead, [*table_settings(study, t), *settings], study.accuracies, study.curve())
+
+
+def part(used: InUse, taken: int) -> None:
+    with working(t("Measuring the picture…")):
+        groups = [list(group(used, language())) for group in (pictures, documents, programs)]
+    titles = t("Pictures"), t("To read"), t("To predict with")
+    left, right = st.columns(2, gap="large")
+    for column, title, downloads in zip((left, left, right), titles, groups, strict=True):
+        with column:
+            heading(title)
+            for download in downloads:
+                _offer(download, f"{used.stem}{'_tree' * (download.suffix == 'py')}.{download.suffix}")
+    with right:
+        heading(t("To grow this tree again"))
+        _snippet(used)
+
+
+def _offer(download: Download, file_name: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False, key=f"use-offer-{download.suffix}"):
+        st.download_button(
+            md(download.title),
+            download.write or b"",
+            file_name,
+            download.mime,
+            key=f"use-get-{download.suffix}",
+            on_click="ignore",
+            icon=":material/download:",
+            disabled=download.write is None,
+            width=160,
+        )
+        caveat = f"<b>{escape(t(download.caveat))}</b>" if download.caveat else ""
+        st.html(f'<p class="use-about">{escape(t(download.about))} {caveat}</p>')
+
+
+def _snippet(used: InUse) -> None:
+    if not used.study:
+        st.caption(t("A saved model holds no training rows, so there is no script to grow it again."))
+        return
+    again, words = reproduction(used.study, used.stem), language()
+    name = again.recipe.file_name
+    script = cached(("snippet", used.identity, name, words), lambda: to_snippet(again.recipe, t=words))
+    about = msg("Grows this very tree with the dtviz package, from the same rows and settings.")
+    _offer(Download("snippet", msg("Script"), about, "text/x-python", lambda: script), f"grow_{used.stem}.py")
+    if again.prepared:
+        about = msg(
+            "The script reads {file} from its folder. It holds the rows with your changes and any validation file.",
+            file=name,
+        )
+    else:
+        about = msg("The script reads {file} from its folder.", file=name)
+    _offer(Download("table", msg("Its table"), about, "application/octet-stream", again.table), name)
+    if len(script) <= SHOWN_SCRIPT:
+        st.code(script, height=380)

@@ -1,0 +1,44 @@
+"""Put the tree to work: read it as rules, predict with it, and take it away."""
+
+import streamlit as st
+
+from dtviz.i18n import msg
+from dtviz.ui import shell
+from dtviz.ui.session import session
+from dtviz.ui.study import Study
+from dtviz.ui.use import downloads, file, in_use, row, rules
+from dtviz.ui.widgets import bound
+from dtviz.ui.words import t
+
+# The keys appear in links, so they never change.
+PARTS = {
+    "rules": (msg("Rules"), rules.part),
+    "predict": (msg("Predict a row"), row.part),
+    "file": (msg("Predict a file"), file.part),
+    "download": (msg("Download"), downloads.part),
+}
+
+
+@shell.fragment
+def page(study: Study) -> None:
+    view = session().view
+    if view.mode not in PARTS:
+        view.mode = None
+    mode, used = view.mode or "rules", in_use.model_in_use(study)
+    taken = in_use.head(used)
+    bound(
+        st.segmented_control,
+        t("Part of the page"),
+        list(PARTS),
+        format_func={name: t(title) for name, (title, _) in PARTS.items()}.get,
+        required=True,
+        label_visibility="collapsed",
+        key="use-part",
+        shows=mode,
+        sets=lambda chosen: setattr(session().view, "mode", chosen),
+    )
+    with st.container(key=f"use-{mode}"):
+        PARTS[mode][1](used, taken + 46)
+
+
+page(shell.current_study())

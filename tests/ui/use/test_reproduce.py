@@ -1,0 +1,110 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from dtviz.render.snippet import to_snippet
+from dtviz.storage import dumps
+from dtviz.tables import ReadSettings
+from dtviz.tables.edits import Cell, Change
+from dtviz.ui.samples import SAMPLES
+from dtviz.ui.use.reproduce import reproduction
+from dtviz.ui.workspace import Cut, sample_workspace
+from tests.ui.use.tables import awkward_csv, in_use, sample, source, uploaded
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+
+
+@pytest.fixture
+def check(tmp_path, monkeypatch):
+    """Runs the script beside the file that is offered with it. Its model must be the app's, byte for byte."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(used, prepared):
+        again, script = reproduction(used.study, used.stem), {}
+        (tmp_path / again.recipe.file_name).write_bytes(again.table())
+        exec(to_snippet(again.recipe), script)
+        assert dumps(script["model"].model_) == dumps(used.model)
+        assert used.model.tree.size > 1
+        assert again.prepared == prepared
+
+    return run
+
+
+def people(rows=400, seed=0):
+    rng = np.random.default_rng(seed)
+    table = pd.DataFrame(
+        {
+            "id": [f"P{number}" for number in range(rows)],
+            "age": rng.integers(18, 80, rows),
+            "town": rng.choice(["Faro", "faro", "Évora", "NA", "007"], rows),
+            "code": rng.choice(["1", "2", "3", "n.d."], rows),
+            "joined": (pd.Timestamp("2024-01-01") + pd.to_timedelta(rng.integers(0, 12, rows), "D")),
+            "income": rng.normal(1000, 200, rows).round(2),
+        }
+    )
+    buys = np.where((table.age > 50) ^ (table.town == "Faro") ^ (rng.random(rows) < 0.1), "yes", "no")
+    return table.assign(buys=pd.Series(buys).mask(rng.random(rows) < 0.05))
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_every_sample(check, name):
+    check(sample(name), prepared=False)
+
+
+def test_other_methods(check):
+    check(in_use(sample_workspace("vote").with_preset("c45")), prepared=False)
+    costly = sample_workspace("credit-g").with_options(criterion="nunez", costs=(("duration", 3.0),))
+    check(in_use(replace(costly.with_options(class_weight="balanced"), prune=True)), prepared=False)
+
+
+@pytest.mark.parametrize("rows", [30, 400])
+def test_left_out_columns_and_blank_targets(check, rows):
+    used = uploaded(people(rows), "it's.csv", use=(("income", False),), prune=rows > 50)
+    assert used.study.left_out == ["id", "income"]
+    assert used.study.dataset.notes
+    check(used, prepared=False)
+
+
+@pytest.mark.parametrize(
+    ("target", "cut"), [("income", Cut(quantiles=3)), ("age", Cut(edges=(50.0, 30.0))), ("joined", Cut(quantiles=4))]
+)
+def test_a_cut_target(check, target, cut):
+    check(uploaded(people(), target=target, cut=cut), prepared=False)
+
+
+def test_read_settings(check):
+    data = ("Relatório\n" + people().to_csv(index=False, sep=";", decimal=",")).encode("cp850")
+    reading = ReadSettings(encoding="cp850", separator=";", header=2, decimal=",", missing=("n.d.",))
+    check(uploaded(data, reading=reading), prepared=False)
+
+
+@pytest.mark.parametrize(
+    "reading",
+    [
+        ReadSettings(kinds=(("age", "nominal"), ("code", "numeric"))),
+        ReadSettings(keep_case=("town",)),
+        ReadSettings(day_first=False),
+    ],
+)
+def test_settings_that_read_table_lacks(check, reading):
+    check(uploaded(people().to_csv(index=False, date_format="%m/%d/%Y"), reading=reading), prepared=True)
+
+
+def test_edits(check):
+    edits = (Change(cells=(Cell(0, "Tipo", "Grego"), Cell(1, "Pessoas", "")), removed=(4,)), Change(added=1))
+    check(sample("restaurant", edits=edits), prepared=True)
+    check(uploaded(people(), edits=(Change(removed=(1, 2)),), target="income", cut=Cut(quantiles=3)), prepared=True)
+
+
+def test_a_validation_file(check):
+    second = people(90, seed=1).replace("Évora", "Beja")
+    check(uploaded(people(), validation=source(second[second.columns[::-1]]), prune=True), prepared=True)
+    cut = {"target": "income", "cut": Cut(quantiles=3)}
+    check(uploaded(people(), validation=source(second), prune=True, **cut), prepared=True)
+
+
+@pytest.mark.parametrize("edits", [(), (Change(removed=(0,)),)])
+def test_awkward_names(check, edits):
+    check(uploaded(awkward_csv(), edits=edits), prepared=bool(edits))
