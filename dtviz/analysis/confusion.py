@@ -1,11 +1,13 @@
 """Which classes are taken for which: the confusion matrix, precision and recall."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
-from dtviz.schema import UNKNOWN, Examples, Floats, Ints
+from dtviz.schema import UNKNOWN, Examples, Floats, Ints, Schema, spell
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,17 +73,12 @@ class Confusion:
         order = np.argsort(-counts, kind="stable")[:most]
         return [(*divmod(int(cells[cell]), self.classes), int(counts[cell])) for cell in order]
 
-    def _gathered(self, shown: list[int]) -> tuple[Ints, Ints]:
-        """The classes that are not shown share one more code, `classes`."""
-        code = np.full(self.classes, self.classes)
-        code[shown] = shown
-        return code[self.actual], code[self.predicted]
-
     def matrix(self, shown: list[int]) -> tuple[list[int], Ints]:
         """The codes along each side, with `classes` for all those that are not shown, and [actual, predicted]."""
-        codes = sorted(shown) + [self.classes] * (len(shown) < self.classes)
-        actual, predicted = (np.searchsorted(codes, side) for side in self._gathered(shown))
-        counts = np.bincount(actual * len(codes) + predicted, minlength=len(codes) ** 2)
+        codes = shown + [self.classes] * (len(shown) < self.classes)
+        place = np.full(self.classes, len(shown))
+        place[shown] = np.arange(len(shown))
+        counts = np.bincount(place[self.actual] * len(codes) + place[self.predicted], minlength=len(codes) ** 2)
         return codes, counts.reshape(len(codes), len(codes))
 
     def in_cell(self, cell: tuple[int, int], shown: list[int]) -> Ints:
@@ -91,6 +88,18 @@ class Confusion:
             return ~np.isin(side, shown) if code == self.classes else side == code
 
         return np.flatnonzero(matching(self.actual, cell[0]) & matching(self.predicted, cell[1]))
+
+
+def reading_order(schema: Schema, target: pd.Series) -> list[int]:
+    """The class codes in the target's own order, or else by name with 9 before 10, so that near misses lie together."""
+    names = schema.class_names
+    if isinstance(target.dtype, pd.CategoricalDtype) and target.cat.ordered:
+        position = {spell(value): place for place, value in enumerate(target.cat.categories)}
+        return sorted(range(len(names)), key=lambda code: position[names[code]])
+    pieces = [re.split(r"(^-?[0-9]+|[0-9]+)", name.casefold()) for name in names]
+    return sorted(
+        range(len(names)), key=lambda code: [float(piece) if n % 2 else piece for n, piece in enumerate(pieces[code])]
+    )
 
 
 def majority_class(training: Examples) -> int:

@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from joblib import Parallel, delayed
 
-from dtviz.engine.learner import learn_from
+from dtviz.engine.learner import HELD_BACK, learn_from
 from dtviz.engine.model import Model
 from dtviz.engine.options import Options
+from dtviz.engine.sampling import hold_out
 from dtviz.schema import Examples, Floats, Ints, Schema
 
 
@@ -22,8 +23,13 @@ class Problem(NamedTuple):
 
     def learn(self, training: Ints, test: Ints) -> tuple[Model, Examples]:
         """A model that knows only the training rows, and the test rows in its codes."""
-        schema, rows, (held,) = self.schema.narrowed(self.examples.take(training), self.examples.take(test))
-        return learn_from(schema, rows, _for_classes(self.options, schema)), held
+        schema, rows, (tested,) = self.schema.narrowed(self.examples.take(training), self.examples.take(test))
+        validation = None
+        if self.options.pruning == "reduced_error":
+            # The learner would hold these back itself, but then recode its rows without the test rows.
+            kept, held = hold_out(rows.labels, HELD_BACK, self.options.random_state)
+            schema, rows, (validation, tested) = schema.narrowed(rows.take(kept), rows.take(held), tested)
+        return learn_from(schema, rows, _for_classes(self.options, schema), validation), tested
 
 
 def _for_classes(options: Options, schema: Schema) -> Options:

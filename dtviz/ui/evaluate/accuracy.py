@@ -1,6 +1,7 @@
 """Accuracy on a chosen set of rows: the confusion matrix, its cells' rows, precision and recall."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +9,7 @@ import pandas as pd
 import streamlit as st
 
 from dtviz.analysis.accuracy import Accuracy, Basis
-from dtviz.analysis.confusion import Confusion, majority_class
+from dtviz.analysis.confusion import Confusion, majority_class, reading_order
 from dtviz.analysis.dataset import Part
 from dtviz.analysis.trials import class_codes
 from dtviz.engine.prediction import predict
@@ -50,6 +51,12 @@ class Measured:
     def widgets(self) -> str:
         """Ends their keys: under the same key, a box would go on showing its choice's old wording."""
         return f"{self.identity} {language().code}"
+
+    @cached_property
+    def order(self) -> list[int]:
+        schema = self.study.model.schema
+        known = reading_order(schema, self.study.dataset.table[schema.target])
+        return [*known, *range(len(known), self.confusion.classes)]
 
     def name(self, code: int) -> str:
         names = self.study.model.schema.class_names
@@ -124,7 +131,7 @@ def _details(measured: Measured) -> None:
 def _classes_shown(measured: Measured) -> list[int]:
     classes = measured.confusion.classes
     if classes <= MOST_CLASSES:
-        return list(range(classes))
+        return measured.order
     identity, shown = st.session_state.get("_evaluate-classes", (None, []))
     if identity != measured.identity:
         shown = measured.confusion.most_confused(CLASSES_AT_FIRST)
@@ -133,7 +140,7 @@ def _classes_shown(measured: Measured) -> list[int]:
             t("{shown} of {all} classes. At first, those in the commonest mistakes.", shown=len(shown), all=classes)
         )
         with st.popover(t("Choose classes")):
-            names = {code: measured.name(code) for code in range(classes)}
+            names = {code: measured.name(code) for code in measured.order}
             bound(
                 st.multiselect,
                 t("Classes in the matrix"),
@@ -145,7 +152,7 @@ def _classes_shown(measured: Measured) -> list[int]:
                 shows=shown,
                 sets=lambda codes: st.session_state.update({"_evaluate-classes": (measured.identity, codes)}),
             )
-    return shown
+    return [code for code in measured.order if code in shown]
 
 
 def _pick(identity: str, cell: Cell | None) -> None:
@@ -177,10 +184,10 @@ def _by_class(measured: Measured) -> None:
         return "–" if np.isnan(share) else words.percent(share)
 
     heading(t("Precision and recall"))
-    columns = zip(confusion.support.tolist(), confusion.precision, confusion.recall, strict=True)
+    support, precision, recall = confusion.support.tolist(), confusion.precision, confusion.recall
     rows = [
-        (measured.name(code), words.number(support, 0), percent(precision), percent(recall))
-        for code, (support, precision, recall) in enumerate(columns)
+        (measured.name(code), words.number(support[code], 0), percent(precision[code]), percent(recall[code]))
+        for code in measured.order
     ]
     table("classes", (t("Class"), t("Rows"), t("Precision"), t("Recall")), rows)
     st.caption(

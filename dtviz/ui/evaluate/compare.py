@@ -113,7 +113,7 @@ def _where(left: Side, right: Side, marks: list[tuple[Place, Place]]) -> list[st
         left=node_text(one, here, language()),
         right=node_text(other, there, language()),
     )
-    return [first, t(plural("That node is marked.", "All {n} places where they part are marked.", len(marks)))]
+    return [first, t(plural("That node is marked.", "Marked: all {n} places where they part.", len(marks)))]
 
 
 def _head(side: Side, number: int, present: bool) -> st.delta_generator.DeltaGenerator:

@@ -95,7 +95,8 @@ def finished(jobs: Sequence[Job], progress: Callable[[int, int], Message]) -> li
     """Each job's results, or None while the user has yet to ask for long work."""
     results = {(job.key, piece): job.kept(piece) for job in jobs for piece in job.pieces}
     cost, request = sum({job.key: job.cost for job in jobs}.values()), frozenset(results)
-    asked, missing = st.session_state.setdefault("evaluate-asked", set()), list(results.values()).count(None)
+    asked = st.session_state.setdefault("evaluate-asked", set())
+    missing = sum(result is None for result in results.values())
     with st.container(key="evaluate-work"):
         if missing and cost > ASK_FIRST and request not in asked:
             _offer(progress(len(results) - missing, len(results)), lambda: asked.add(request))
