@@ -4,13 +4,15 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from dtviz.engine import pruning
 from dtviz.engine.kernels.records import Array, Verdict
 from dtviz.engine.model import Model
+from dtviz.engine.prediction import accuracy
 from dtviz.engine.preparation import all_rows
 from dtviz.engine.tree import Tree
-from dtviz.schema import Ints
+from dtviz.schema import Examples, Ints
 
 
 class Step(NamedTuple):
@@ -56,6 +58,13 @@ class PruningSteps:
         """The step at which a node of the grown tree is first in question."""
         found = np.flatnonzero(self.decisions["origin"] == origin)
         return int(self.starts[found[0]]) if len(found) else None
+
+    def trail(self, examples: Examples, most: int) -> pd.DataFrame:
+        """The tree's `nodes` and `accuracy` on these rows after so many `cuts`, at up to `most` points."""
+        points = np.unique(np.linspace(0, len(self.cuts), most).round().astype(int)).tolist()
+        trees = zip(points, map(self.tree_after, points), strict=True)
+        rows = [(cuts, tree.size, accuracy(tree, examples)) for cuts, tree in trees]
+        return pd.DataFrame(rows, columns=["cuts", "nodes", "accuracy"])
 
     def tree_after(self, cuts: int) -> Tree:
         model, history = self.model, self.model.history

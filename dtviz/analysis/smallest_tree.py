@@ -70,7 +70,7 @@ def check_searchable(model: Model) -> None:
 def smallest_tree(greedy: Model, limit: int = MOST_STEPS) -> Smallest:
     """Improves on a fully grown tree. To fit is to give each row the majority class of the rows that are just like it.
 
-    Sizes count empty leaves. Of trees equally small, the greedy one is kept.
+    Sizes count empty leaves. The greedy tree is kept if none is smaller; otherwise ties go to the first column.
     """
     check_searchable(greedy)
     training, tree = greedy.history.training, greedy.tree
@@ -88,8 +88,12 @@ def smallest_tree(greedy: Model, limit: int = MOST_STEPS) -> Smallest:
     )
     rows = _set_of(np.ones(len(distinct), bool))
     complete = search.improve(tree, rows)
+    if complete and search.size_of(rows) < tree.size:
+        search.settle_ties(rows)
+    forced = search.choices(rows)
+    size = 1 + sum(int(tree.arity[choice.attribute]) for choice in forced.values() if choice.attribute is not None)
     outvoted = int(counts.sum() - counts[np.arange(len(counts)), votes.argmax(axis=1)].sum())
-    return Smallest(search.choices(rows), search.size_of(rows), search.steps, complete, outvoted)
+    return Smallest(forced, size, search.steps, complete, outvoted)
 
 
 def _set_of(mask: np.ndarray) -> int:
@@ -123,6 +127,19 @@ class _Search:
             except _OutOfSteps:
                 complete = False
         return complete
+
+    def settle_ties(self, all_rows: int) -> None:
+        """Once the smallest size is known, give each node the first attribute that reaches it."""
+        waiting = [all_rows]
+        while waiting:
+            if (rows := waiting.pop()) not in self.best:
+                continue
+            known = self.best.pop(rows)
+            try:
+                self._solve(rows, known.size + 1)
+            except _OutOfSteps:
+                self.best[rows] = known  # which is just as small
+            waiting += [rows & value for value in self.having[self.best[rows].attribute]]
 
     def size_of(self, rows: int) -> int:
         return 1 if self._floor(rows) == 1 else self.best[rows].size

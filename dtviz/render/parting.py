@@ -63,7 +63,7 @@ class RowPictures:
         return f'<div class="rows-here"><div class="key">{"".join(parts)}</div>{rows}</div>'
 
     def parting(self, working: Working, as_tree: bool = False) -> str:
-        """A line for each branch or, `as_tree`, a column under the attribute."""
+        """A line for each branch or, `as_tree`, a column for each, hanging from whatever stands above."""
         t, weights = self.t, working.branch_weights
         shown = sorted(np.argsort(-weights, kind="stable")[:MOST_BRANCHES].tolist())
         items = [
@@ -73,8 +73,7 @@ class RowPictures:
         ]
         if more := len(weights) - len(shown):
             items.append(f'<li class="more"><b class="value">{t("+{count} more", count=more)}</b></li>')
-        top = f'<p class="test">{text(working.attribute.name)}</p>' if as_tree else ""
-        return f'<div class="parting{" as-tree" * as_tree}">{top}<ul>{"".join(items)}</ul></div>'
+        return f'<div class="parting{" as-tree" * as_tree}"><ul>{"".join(items)}</ul></div>'
 
     def _measure(self, known: Floats, rows: Rows) -> str:
         if not known.any():

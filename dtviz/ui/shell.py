@@ -41,7 +41,7 @@ def page_of(name: str) -> StreamlitPage:
 def _navigation() -> StreamlitPage:
     # The first page lives at /, and this lets /explore lead there too.
     alias = st.Page(APP / "pages" / "explore.py", url_path="explore", visibility="hidden")
-    pages = [page_of(name) for name in PAGES if (APP / "pages" / f"{name}.py").exists()]
+    pages = [page_of(name) for name in PAGES]
     return st.navigation([*pages, alias], position="top")
 
 

@@ -28,6 +28,12 @@ def bound(
     elif st.session_state[key] != shows:
         echoes.note_replaced(key, st.session_state[key])
         st.session_state[key] = shows
+    if shows is not None and (word := more.get("format_func")) and not isinstance(shows, list):
+        # The browser holds a choice by its wording, and would send back one that no option has any more.
+        if (worded := st.session_state.get(f"_worded:{key}", word(shows))) != word(shows):
+            echoes.note_replaced(key, worded)
+            st.session_state[key] = shows
+        st.session_state[f"_worded:{key}"] = word(shows)
 
     def changed() -> None:
         if not echoes.is_echo(key, st.session_state[key]):

@@ -23,7 +23,7 @@ from dtviz.ui.widgets import bound
 from dtviz.ui.words import language, md, t
 
 MOST_ATTRIBUTES = 10  # asked about at a time
-FIELD = 92  # pixels
+FIELD, NAME = 78, 104  # pixels
 SIGNS = {"right": ":green[✓] ", "wrong": ":red[✗] ", "unreadable": ":red[?] "}
 
 
@@ -36,7 +36,7 @@ def part(study: Study, toolbar: DeltaGenerator) -> None:
     sheet = sha256(repr((study.data_identity, tests)).encode()).hexdigest()[:12]
     answers: dict[str, str] = st.session_state.setdefault("_steps:answers", {}).setdefault(sheet, {})
 
-    left, panel = stage.tree_and_panel(1.25)
+    left, panel = stage.tree_and_panel(1.42)
     with left:
         asked = questions(node, _attributes(node, sheet), language())
         marks = marked(asked, answers)
@@ -81,9 +81,9 @@ def _form(node: NodeScores, asked: list[Question], marks: list[Mark], answers: d
         with st.container(key="steps-sheet"):
             for working, group in groupby(asked, lambda question: question.working):
                 name = candidate_name(node, working.position, language()) if working else t("This node")
-                with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
-                    st.html(f'<p class="sheet-row" title="{text(name)}">{text(name)}</p>', width=FIELD + 20)
-                    with st.container(horizontal=True):
+                with st.container(horizontal=True, wrap=False):
+                    st.html(f'<p class="sheet-row" title="{text(name)}">{text(name)}</p>', width=NAME)
+                    with st.container(horizontal=True, vertical_alignment="bottom"):
                         for question in group:
                             label = signs.get(question.key, "") + md(question.label)
                             st.text_input(label, key=keys[question.key], width=FIELD, autocomplete="off")

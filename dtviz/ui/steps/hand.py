@@ -134,7 +134,7 @@ def _controls(desk: _Desk, node: NodeScores, path: Path) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
         bound(
             st.selectbox,
-            md("This node is"),
+            md("Attribute to test, or a leaf"),
             list(names),
             format_func=names.get,
             key="steps-force",
@@ -160,7 +160,7 @@ def _controls(desk: _Desk, node: NodeScores, path: Path) -> None:
 
 
 def _below(study: Study, own: Shown, node: NodeScores) -> None:
-    left, right = st.columns([stage.RATIO, 1])
+    left, right = st.container(key="steps-below").columns([stage.RATIO, 1])
     with left:
         heading(t("The algorithm's own tree"))
         stage.draw(own, "own-tree")

@@ -60,7 +60,8 @@ def part(study: Study, toolbar: DeltaGenerator) -> None:
             show(stage.title(t(title)))
             stage.draw(shown, key, HEAD)
     figures = [stage.size_and_accuracy(one.tree, accuracies_of(study.dataset, one.tree)) for one in trees]
-    show(said(*_small_print(found), role="note"), stage.comparison(["ID3", t("Search")], figures))
+    with st.container(key="steps-below"):
+        show(said(*_small_print(found), role="note"), stage.comparison(["ID3", t("Search")], figures))
 
 
 def _finding(greedy: Shown, smallest: Model, found: Smallest) -> list[Message]:
@@ -78,7 +79,7 @@ def _finding(greedy: Shown, smallest: Model, found: Smallest) -> list[Message]:
         return [missed]
     names, gains = smallest.schema.names, greedy.scores(Place(ROOT)).scores["gain"]
     start = {"name": names[first], "gain": gains[first], "greedy": names[root], "best": gains[root]}
-    return [missed, msg("It starts with {name}, which gains {gain:.4f} to the {best:.4f} of {greedy}.", **start)]
+    return [missed, msg("This one starts with {name}, which gains {gain:.4f} to the {best:.4f} of {greedy}.", **start)]
 
 
 def _small_print(found: Smallest) -> list[Message]:

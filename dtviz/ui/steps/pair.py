@@ -50,7 +50,7 @@ def part(study: Study, toolbar: DeltaGenerator) -> None:
             )
             show(pictures.parting(working_of(node, pair[side]), as_tree=True), _score(node, pair[side]))
     show(said(_verdict(node, *pair)))
-    for attribute, column in zip(pair, st.columns(2, gap="medium"), strict=True):
+    for attribute, column in zip(pair, st.container(key="steps-below").columns(2, gap="medium"), strict=True):
         with column:
             heading(t("The arithmetic"), shown.model.schema.names[attribute])
             st.html(arithmetic(working_of(node, attribute), language()))

@@ -4,6 +4,7 @@ from dataclasses import replace
 from itertools import islice
 
 import numpy as np
+import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -14,9 +15,10 @@ from dtviz.engine import learner
 from dtviz.engine.kernels.records import Verdict
 from dtviz.engine.tree import ROOT, Place, Tree
 from dtviz.i18n import Message, msg, plural
-from dtviz.render.charts import Marker, size_chart
+from dtviz.render.charts import Chart
 from dtviz.render.contest import decision_contest
 from dtviz.render.palette import SCREEN
+from dtviz.render.pruning_chart import pruning_chart
 from dtviz.ui import node_panel
 from dtviz.ui.cache import cached
 from dtviz.ui.session import session
@@ -28,6 +30,7 @@ from dtviz.ui.widgets import bound, chart, text_size, working
 from dtviz.ui.words import language, md, t
 
 MOST_MARKED = 12  # nodes of the subtree in question, from its top
+MOST_POINTS, MOST_TRAILED = 60, 5000  # of the trail on the curve, and the training rows for which it is drawn
 HELD_OUT = 30  # per cent of the rows, when reduced-error pruning is asked for and finds none to judge by
 HOW = {
     "reduced_error": msg(
@@ -92,11 +95,13 @@ def part(study: Study, toolbar: DeltaGenerator) -> None:
             following = steps.next_cut(number)
             st.button(md("Next cut"), disabled=following is None, on_click=go_to, args=(following or number,))
     with panel:
-        _words(replay, step, shown, place)
-        _curve(replay, shown, accuracies)
-    if place:
-        show(said(decision_text(steps.model, steps.decisions[step.decision]), role="reason"))
-    show(stage.comparison(*_before_and_now(replay, step)))
+        with st.container(key="steps-decision"):
+            _words(replay, step, shown, place)
+        _curve(replay, step, shown, accuracies)
+    with st.container(key="steps-below"):
+        if place:
+            show(said(decision_text(steps.model, steps.decisions[step.decision]), role="reason"))
+        show(stage.comparison(*_before_and_now(replay, step)))
 
 
 def _method(study: Study, method: str) -> None:
@@ -179,21 +184,22 @@ def _done(replay: _Replay, size: int) -> None:
     st.button(md("Switch pruning on"), on_click=lambda: state.visit(replace(state.workspace, prune=True), state.view))
 
 
-def _curve(replay: _Replay, shown: Shown, accuracies: Accuracies) -> None:
-    study, size = replay.study, shown.tree.size
+def _curve(replay: _Replay, step: Step, shown: Shown, accuracies: Accuracies) -> None:
+    study, dataset = replay.study, replay.study.dataset
+    # A part-pruned tree has no cross-validated accuracy, so the training rows stand in for validation.
+    rows, measured = dataset.validation or dataset.training, accuracies.validation or accuracies.training
+    points = MOST_POINTS if len(dataset.training) <= MOST_TRAILED else 0
     with working(t("Measuring every size…")):
         curve = study.curve()
-    # A part-pruned tree has no cross-validated accuracy, so the training rows stand in for validation.
-    measured = accuracies.validation or accuracies.training
-    values = {"n": size, "accuracy": measured.value}
-    label = t("{n} nodes: {accuracy:.1%}", **values) if size > 1 else t("One leaf: {accuracy:.1%}", **values)
-    held_out = t("Validation") if study.dataset.validation else t("Cross-validation")
-    markers = [Marker(label, size, measured.value, pruned=True)]
-    chart(
-        "steps-curve",
-        (shown.identity, study.workspace.order),
-        lambda: size_chart(curve, held_out, markers, language(), SCREEN, text_size() + 2),
-    )
+        whole = cached(("pruning-trail", replay.identity), lambda: replay.steps.trail(rows.examples, points))
+
+    def draw() -> Chart:
+        passed = [*whole[whole["cuts"] < step.cuts].to_numpy().tolist(), [step.cuts, shown.tree.size, measured.value]]
+        held_out = t("Validation") if dataset.validation else t("Cross-validation")
+        trail = pd.DataFrame(passed, columns=whole.columns)
+        return pruning_chart(curve, held_out, trail, language(), SCREEN, text_size() + 2)
+
+    chart("steps-curve", (shown.identity, study.workspace.order), draw)
 
 
 def _before_and_now(replay: _Replay, step: Step) -> tuple[list[str], list[dict[str, str]]]:

@@ -1,0 +1,49 @@
+"""Tables for the tests of the Step by step page."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from dtviz.analysis.scores import scores_at
+from dtviz.engine.learner import learn
+from dtviz.engine.options import Options
+from dtviz.ui.samples import SAMPLES
+from dtviz.ui.study import study_of
+from dtviz.ui.workspace import sample_workspace
+
+EVERY_SAMPLE = [(sample, preset) for sample in SAMPLES for preset in ("id3", "c45")]
+
+
+def study(sample, preset="id3", **changes):
+    return study_of(replace(sample_workspace(sample).with_preset(preset), **changes))
+
+
+def model_of(table, options=None):
+    """The last column is the target."""
+    table = pd.DataFrame(table)
+    return learn(table.iloc[:, :-1], table.iloc[:, -1], options or Options())
+
+
+def node_of(model, *path):
+    return scores_at(model, model.tree, model.tree.nearest(path))
+
+
+def categorical(seed, rows=14, columns=4, classes=2):
+    rng = np.random.default_rng(seed)
+    table = {f"a{n}": rng.choice(list("pqrst")[: rng.integers(2, 5)], rows) for n in range(columns)}
+    return pd.DataFrame({**table, "class": rng.choice(list("ABC")[:classes], rows)})
+
+
+def outline(tree):
+    """All that a drawing shows."""
+    return [
+        (
+            tree.path(place),
+            int(tree.label[place.node]),
+            None if place.empty else tree.class_counts(place.node).round(9).tolist(),
+            None if place.empty else int(tree["attribute"][place.node]),
+            repr(tree["threshold"][place.node]) if tree.inner[place.node] else None,
+        )
+        for place in tree.walk()
+    ]

@@ -1,0 +1,230 @@
+import json
+import re
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from dtviz.i18n import ENGLISH, InputError, Language
+from dtviz.render.cards import title_of
+from dtviz.schema import Attribute
+from dtviz.ui.session import Session, View
+from dtviz.ui.steps.thresholds import threshold_from
+from dtviz.ui.workspace import Source, Workspace, sample_workspace
+from tests.paths import ROOT
+from tests.render.trees import AWKWARD
+
+MODES = ("grow", "ask", "pair", "prune", "hand", "check", "occam")
+FAR = 10**9
+
+
+def opened(workspace, **view):
+    app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=120)
+    workspace = sample_workspace(workspace) if isinstance(workspace, str) else workspace
+    app.session_state["session"] = Session(workspace, View(ENGLISH, **view))
+    return ran(app.run().switch_page("pages/steps.py"))
+
+
+def ran(element):
+    app = element.run()
+    assert not app.exception
+    return app
+
+
+def view_of(app):
+    return app.session_state["session"].view
+
+
+def looking_at(app, **view):
+    for name, value in view.items():
+        setattr(view_of(app), name, value)
+    return ran(app)
+
+
+def html_of(app):
+    return "".join(element.proto.body for element in app.get("html") if not element.proto.body.startswith("<style"))
+
+
+def words(app):
+    return " ".join(re.sub(r"<[^>]+>", " ", html_of(app)).replace("&nbsp;", " ").split())
+
+
+def drawn(app, which=0):
+    """Each node's kind and title, by its place."""
+    svgs = [data["svg"] for part in app.get("bidi_component") if "svg" in (data := json.loads(part.proto.json))]
+    return {
+        at: rest for at, *rest in re.findall(r'data-place="(.+?)" data-kind="(\w+)".*?data-title="(.*?)"', svgs[which])
+    }
+
+
+def press(app, label):
+    return ran(next(button for button in app.button if button.label == label).click())
+
+
+def own_table(columns):
+    source = Source.of("table.csv", pd.DataFrame(columns).to_csv(index=False).encode())
+    return Workspace(source, target=list(columns)[-1], insisted=True)
+
+
+@pytest.mark.parametrize("mode", ["grow", "prune"])
+def test_a_stale_step_opens_the_last_which_draws_the_tree_on_explore(mode):
+    app = opened(replace(sample_workspace("restaurant"), prune=mode == "prune"), mode=mode, step=FAR)
+    model = app.session_state["session"].study.model
+    assert view_of(app).step < 20 and "This is the tree on Explore." in words(app)
+    assert [title for _, title in drawn(app).values()] == [
+        title_of(model.schema, model.tree, at) for at in model.tree.walk()
+    ]
+
+
+def test_growing_scores_then_parts_the_rows_then_explains_each_leaf():
+    app = opened("play_tennis", mode="nonsense")
+    assert view_of(app).mode == "grow" and "Outlook 0.9403 − 0.6935 = 0.2467 ✓" in words(app)
+    assert "Overcast ▲ D3 ▲ D7 ▲ D12 ▲ D13 H = 0 " in words(looking_at(app, step=1))
+    assert "A leaf: No. Every row here is No" in words(looking_at(app, step=4))
+    assert view_of(app).picked == (0, 0)
+    assert view_of(looking_at(app, step=None, picked=(2,))).step == 7
+
+
+def test_nothing_gives_the_answer_away_until_the_class_has_picked():
+    app = opened("restaurant", mode="ask")
+    assert drawn(app) == {"0": ["pending", "?"]}
+    assert "Pessoas" not in html_of(app) and "0.5409" not in html_of(app) + str([m.value for m in app.markdown])
+    assert not app.main.selectbox and not app.get("vega_lite_chart")
+    assert [button.label for button in app.main.button][:3] == ["Alternativa", "Bar", r"Sex\/Sab"]
+    assert "✗ The class picked Tipo, which scores 0.0000. Pessoas wins with 0.5409" in words(press(app, "Tipo"))
+    assert "wins" not in words(looking_at(app, step=4))
+    assert "just as well as the winner" in words(press(app, "Tipo"))
+
+
+def test_two_candidates_start_as_the_lectures_and_can_be_changed():
+    app = opened("restaurant", mode="pair")
+    assert "Gain = 1 − 0.4591 = 0.5409" in words(app) and "Pessoas tells more about the class than Tipo" in words(app)
+    assert "They tie, so the first column, Bar, wins" in words(ran(app.selectbox(key="steps-candidate-0").set_value(1)))
+    assert "6 rows" in words(ran(app.selectbox(key="steps-node").set_value(3)))
+    assert view_of(app).picked == (2,)
+
+
+def test_pruning_is_replayed_while_off_and_can_be_switched_on_in_place():
+    app = opened("diabetes", mode="prune")
+    assert "The subtree becomes a leaf." in words(press(app, "Next cut"))
+    last = view_of(looking_at(app, step=FAR)).step
+    assert "This is the tree on Explore." in words(press(app, "Switch pruning on"))
+    assert view_of(app).step == last
+    ran(app.selectbox(key="steps-method").set_value("error_based"))
+    assert "Estimated errors on" in words(press(app, "Next cut"))
+
+
+def test_reduced_error_pruning_of_a_small_table_holds_rows_out():
+    app = ran(opened("play_tennis", mode="prune").selectbox(key="steps-method").set_value("reduced_error"))
+    assert len(app.session_state["session"].study.dataset.validation) == 4
+
+
+def test_a_refused_threshold_changes_nothing_and_can_be_put_right():
+    app = opened("temperature", mode="hand")
+    before = drawn(app)
+    ran(app.text_input(key="steps-threshold").set_value("500"))
+    assert "runs from 40 to 90" in app.error[0].value and drawn(app) == before
+    ran(app.text_input(key="steps-threshold").set_value("85,5"))
+    assert not app.error and "≤ 85.5" in words(app) and "by hand, and gains 0.1909" in words(app)
+    assert drawn(press(app, "Release")) == before
+    assert "≤ 85.5" in words(press(app, "Undo"))
+
+
+def test_choices_belong_to_the_settings_that_they_were_made_under():
+    app = opened("play_tennis", mode="hand")
+    assert "Nodes 19 8" in words(ran(app.selectbox(key="steps-force").set_value(1)))
+    assert "Nodes after pruning" in words(ran(app.toggle(key="prune").set_value(True)))
+    assert "Nodes 19 8" in words(app)
+    app.session_state["session"].change_options(criterion="gain_ratio")
+    assert "Nodes 8 8" in words(ran(app))
+    app.session_state["session"].change_options(criterion="gain")
+    assert "Nodes 19 8" in words(ran(app))
+
+
+def test_answers_are_kept_for_each_node():
+    app = opened("play_tennis", mode="check")
+    assert "0.94" not in words(app)
+    app.main.text_input[0].set_value("0,5")
+    assert "The first wrong figure is H(S): you have 0,5." in words(press(app, "Check"))
+    assert "= 0.9403" in words(app) and "Gain" not in words(app)
+    assert looking_at(app, picked=(0,)).main.text_input[0].value == ""
+    assert looking_at(app, picked=()).main.text_input[0].value == "0,5"
+
+
+def test_occam_says_why_not_and_then_finds_ten_nodes_whatever_the_preset():
+    app = opened(sample_workspace("iris").with_preset("c45"), mode="occam")
+    assert "hold numbers or dates" in words(app)
+    app.session_state["session"].change_options(criterion="gain")
+    press(ran(app), "Open the restaurant sample")
+    assert [len(drawn(app, which)) for which in (0, 1)] == [12, 10]
+    assert "starts with Sex/Sab, which gains 0.0207" in words(app)
+
+
+def hard_tables():
+    rng = np.random.default_rng(0)
+    yield own_table({"a": ["p", "q", "p"], "class": ["A"] * 3})
+    yield own_table({"a": ["p"] * 4, "blank": [None] * 4, "class": list("ABAB")})
+    yield own_table({name: rng.choice(AWKWARD, 25) for name in [*AWKWARD, "<b>class"]})
+    mixed = {
+        "when": pd.date_range("2020-01-01", periods=160)[rng.integers(0, 60, 160)],
+        "gaps": np.where(rng.random(160) < 0.3, np.nan, rng.integers(0, 9, 160)),
+        "many": [f"v{value}" for value in rng.integers(0, 30, 160)],
+        "class": [f"c{value}" for value in rng.integers(0, 40, 160)],
+    }
+    yield own_table(mixed).with_options(criterion="gini", class_weight="balanced")
+    yield own_table(mixed).with_preset("c45")
+    yield own_table({n: rng.choice(list("pq"), 12) for n in [*map("a{}".format, range(30)), "class"]}).with_options(
+        criterion="nunez"
+    )
+
+
+@pytest.mark.parametrize("workspace", hard_tables())
+def test_every_part_copes_with_hard_tables(workspace):
+    app = opened(workspace)
+    assert app.session_state["session"].refusal is None
+    for mode in MODES:
+        for step in (0, 1, 2, FAR) if mode in ("grow", "prune") else (None,):
+            looking_at(app, mode=mode, step=step, picked=(0, 0, 1) if mode == "hand" else ())
+            assert "<b>x" not in html_of(app) and "<b>class" not in html_of(app)
+            assert not re.search(r"\b(nan|NaN|inf)\b", words(app))
+
+
+@pytest.mark.parametrize(
+    ("text", "language", "value"),
+    [
+        ("27,5", "en", 27.5),
+        ("27.5", "pt-BR", 27.5),
+        ("1,500", "en", 1500),
+        ("1,500", "pt-BR", 1.5),
+        ("−3", "en", -3),
+        ("0,125", "en", 0.125),
+        ("0.125", "pt-BR", 0.125),
+        ("1.234,5", "en", 1234.5),
+        (" ", "en", None),
+    ],
+)
+def test_a_threshold_takes_either_decimal_mark(text, language, value):
+    assert threshold_from(text, Attribute("x", "numeric"), Language(language)) == value
+
+
+@pytest.mark.parametrize("text", ["1970-01-13", "13/01/1970", "01/13/1970", "13 de janeiro de 1970"])
+def test_a_threshold_can_be_a_date(text):
+    assert threshold_from(text, Attribute("x", "date"), ENGLISH) == 12 * 86_400
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "why"),
+    [
+        ("abc", "numeric", "not a number"),
+        ("inf", "numeric", "not a number"),
+        ("1e999", "numeric", "not a number"),
+        ("5", "date", "not a date"),
+        ("2020-02-31", "date", "not a date"),
+        ("03/04/2020", "date", "day first or month"),
+    ],
+)
+def test_a_threshold_that_is_unclear_is_refused(text, kind, why):
+    with pytest.raises(InputError, match=why):
+        threshold_from(text, Attribute("x", kind), ENGLISH)
