@@ -1,48 +1,31 @@
 """Time and peak memory of `read_table` against `pandas.read_csv`: python -m benchmarks.reading [--large]"""
 
 import argparse
-import multiprocessing
 import tempfile
-import threading
 import time
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import pandas as pd
-import psutil
 
-from benchmarks.workloads import workload
+from benchmarks.measuring import in_fresh_process, watched_memory
+from benchmarks.workloads import KINDS, workload
 from dtviz.tables import MAX_BYTES, read_table
 
 ROWS = 200_000
-KINDS = ("numeric", "mixed", "nominal")
 READERS = {"read_csv": pd.read_csv, "read_table": read_table}
 
 
 def measure(reader: str, path: Path, repeats: int) -> tuple[float, float]:
     """The best time in seconds, and the megabytes that the first reading adds to the process at its peak."""
-    process, done = psutil.Process(), threading.Event()
-    sizes = [process.memory_info().rss]
 
-    def watch() -> None:
-        while not done.wait(0.005):
-            sizes.append(process.memory_info().rss)
-
-    threading.Thread(target=watch).start()
-    times = []
-    for _ in range(repeats):
+    def once() -> float:
         start = time.perf_counter()
-        try:
-            READERS[reader](path)  # type: ignore[operator]
-        finally:
-            done.set()
-        times.append(time.perf_counter() - start)
-    return min(times), (max(sizes) - sizes[0]) / 2**20
+        READERS[reader](path)  # type: ignore[operator]
+        return time.perf_counter() - start
 
-
-def in_fresh_process(reader: str, path: Path, repeats: int) -> tuple[float, float]:
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(measure, reader, path, repeats).result()
+    with watched_memory() as memory:
+        first = once()
+    return min([first, *(once() for _ in range(repeats - 1))]), memory.added
 
 
 def compare(kind: str, rows: int, path: Path) -> str:
@@ -51,7 +34,7 @@ def compare(kind: str, rows: int, path: Path) -> str:
     if path.stat().st_size > MAX_BYTES:
         return f"{start}  past the limit on a file's size"
     (peer, peer_memory), (own, own_memory) = (
-        in_fresh_process(name, path, 3 if rows == ROWS else 1) for name in READERS
+        in_fresh_process(measure, name, path, 3 if rows == ROWS else 1) for name in READERS
     )
     return f"{start} {peer:11.2f} {own:13.2f} {own / peer:6.1f} {peer_memory:12.0f} {own_memory:14.0f}"
 
