@@ -48,15 +48,14 @@ class InputError(ValueError):
 
 
 @cache
-def _catalogue(code: str) -> dict[str, str | tuple[str, ...]]:
-    wording: dict[str, str | tuple[str, ...]] = {}
+def _catalogue(code: str) -> dict[str, tuple[str, ...]]:
+    wording: dict[str, tuple[str, ...]] = {}
     for name in LANGUAGES[code]:
         with (CATALOGUES / f"{name}.po").open("rb") as file:
             for entry in read_po(file):
-                if isinstance(entry.id, str) and isinstance(entry.string, str):
-                    wording[entry.id] = entry.string
-                elif entry.string:
-                    wording[entry.id[0]] = tuple(entry.string)
+                forms = (entry.string,) if isinstance(entry.string, str) else tuple(entry.string or ())
+                if forms and all(forms):
+                    wording[entry.id if isinstance(entry.id, str) else entry.id[0]] = forms
     return wording
 
 
@@ -77,10 +76,8 @@ class Language:
     def word(self, message: Message, escape: Callable[[str], str] = str) -> str:
         """The message in this language, with `escape` applied to the text among its values."""
         values = dict(message.values)
-        template = _catalogue(self.code).get(message.id) or message.id
-        if message.plural is not None:
-            forms = template if isinstance(template, tuple) and all(template) else (message.id, message.plural)
-            template = forms[values["n"] != 1]
+        forms = _catalogue(self.code).get(message.id) or (message.id, message.plural or message.id)
+        template = forms[0] if values.get("n", 1) == 1 else forms[-1]
 
         def fill(value: object, digits: str | None, style: str | None) -> str:
             if isinstance(value, Message):
@@ -93,7 +90,7 @@ class Language:
                 return self.number(float(value), 0 if isinstance(value, Integral) else None)
             return (self.percent if style == "%" else self.number)(float(value), int(digits))
 
-        return PLACEHOLDER.sub(lambda found: fill(values[found[1]], found[2], found[3]), str(template))
+        return PLACEHOLDER.sub(lambda found: fill(values[found[1]], found[2], found[3]), template)
 
     def number(self, value: float, digits: int | None = None) -> str:
         """With exactly `digits` decimals, or by default with up to two, as suits a weight."""
