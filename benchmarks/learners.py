@@ -55,7 +55,7 @@ def _dtviz(c45: bool) -> Callable[..., Result]:
 
 def _as_numbers(table: pd.DataFrame) -> pd.DataFrame:
     """Categories as their codes, which is quicker for scikit-learn than one-hot columns."""
-    codes = {name: column.cat.codes.replace(-1, np.nan) for name, column in table.select_dtypes("category").items()}
+    codes = {name: column.cat.codes.where(column.notna()) for name, column in table.select_dtypes("category").items()}
     return table.assign(**{str(name): column for name, column in codes.items()}).drop(columns="y")
 
 

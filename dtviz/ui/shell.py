@@ -6,6 +6,7 @@ from functools import wraps
 from typing import ParamSpec
 
 import streamlit as st
+from starlette.formparsers import MultiPartParser
 from streamlit.navigation.page import StreamlitPage
 
 from dtviz.analysis import warm_up
@@ -30,6 +31,8 @@ PAGES = {
     "use": (msg("Use"), "output"),
 }
 HEADER = 64  # pixels above a page
+# Streamlit's server would pass any upload over 1 MB through a temporary file. Its own limit on size still holds.
+MultiPartParser.spool_max_size = 2**62
 
 
 def page_of(name: str) -> StreamlitPage:

@@ -1,0 +1,75 @@
+"""From a click in Chromium to the finished page: python -m benchmarks.clicks"""
+
+import tempfile
+import time
+from collections.abc import Iterable
+from statistics import median
+
+from playwright.sync_api import Browser, Locator, sync_playwright
+
+from benchmarks.workloads import workload
+from dtviz.analysis.warm_up import compile_all
+from tests.browser.driver import LAST_RUN, App, launch, server
+
+# Timed in the page, from the press to the frame after the run's last element, so that Playwright's waits do not count.
+STOPWATCH = f"""() => {{
+    const before = {LAST_RUN};
+    window.stopwatch = new Promise(done => addEventListener("pointerdown", ({{ timeStamp }}) => {{
+        const look = () => {LAST_RUN} > before ? done(performance.now() - timeStamp) : requestAnimationFrame(look);
+        look();
+    }}, {{ once: true, capture: true }}));
+}}"""
+THINKING = 600  # ms between clicks
+
+
+def report(app: App, what: str, targets: Iterable[Locator]) -> None:
+    seconds = []
+    for target in targets:
+        app.page.wait_for_timeout(THINKING)
+        app.page.evaluate(STOPWATCH)
+        app.click(target)
+        seconds.append(app.page.evaluate("window.stopwatch") / 1000)
+    print(f"{what:48} {len(seconds):6} {median(seconds):9.2f} {max(seconds):8.2f}", flush=True)
+
+
+def nodes(app: App) -> list[Locator]:
+    drawn = app.page.locator(".tree-view[data-ready=true] .node")
+    return [drawn.nth(number) for number in (1, 2, 3, 4, 5, 0)]
+
+
+def switches(app: App) -> list[Locator]:
+    """Each gives a tree that has not been seen yet."""
+    prune = app.keyed("prune").locator("label").first
+    ratio, c45 = (app.keyed(key).locator("button").last for key in ("criterion", "algorithm"))
+    return [prune, ratio, prune, c45, prune]
+
+
+def first_view(browser: Browser) -> None:
+    with tempfile.TemporaryDirectory() as empty, server(env={"NUMBA_CACHE_DIR": empty}) as (address, _):
+        app, start = App(browser, address), time.perf_counter()
+        app.open().page.wait_for_selector(".tree-view[data-ready=true]")
+        print(f"First view of a new server, with nothing compiled: {time.perf_counter() - start:.1f} s")
+        app.close()
+
+
+def main() -> None:
+    compile_all()
+    with sync_playwright() as playwright:
+        browser = launch(playwright)
+        with server() as (address, _):
+            print(f"{'':48} {'clicks':>6} {'median s':>9} {'worst s':>8}")
+            app = App(browser, address).open()
+            report(app, "diabetes: a node", nodes(app))
+            report(app, "diabetes: a switch", switches(app))
+            app.open("steps?sample=restaurant")
+            report(app, "restaurant: a step", [app.page.get_by_role("button", name="Forward")] * 8)
+            app.open().upload("mixed.csv", workload("mixed", 200_000).to_csv(index=False))
+            report(app, "200,000 mixed rows: a switch", switches(app))
+            app.open().upload("mixed.csv", workload("mixed", 300_000).to_csv(index=False))
+            report(app, f"a tree of {app.figures()['Nodes']} nodes: a node", nodes(app))
+            app.close()
+        first_view(browser)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,130 @@
+"""A class on one server, which this starts on loopback: python -m benchmarks.load [--memory]"""
+
+import argparse
+import random
+import re
+import threading
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from itertools import cycle
+
+import numpy as np
+import psutil
+
+from benchmarks.measuring import MB
+from benchmarks.workloads import KINDS, workload
+from dtviz.analysis.warm_up import compile_all
+from tests.browser.driver import server
+from tests.wire import User
+
+LARGE = 200_000  # rows
+PAUSE = 2.0, 8.0  # seconds between one user's actions
+Times = dict[str, list[float]]
+
+
+def table(owner: int, rows: int) -> bytes:
+    """Its columns and classes bear the owner's number, so that a leak shows."""
+    frame = workload(KINDS[owner % 3 - 2], rows, seed=owner).add_prefix(f"user{owner}_")
+    frame[frame.columns[-1]] = [f"user{owner}_{label}" for label in frame.iloc[:, -1]]
+    return frame.to_csv(index=False).encode()
+
+
+def act(user: User, rng: random.Random, state: dict[str, bool]) -> str:
+    """One thing that a student might do next."""
+    action = rng.choice(["node"] * 4 + ["switch"] * 3 + ["page"] * 2)
+    trees = [shown for shown in user.controls("bidi_component") if shown.proto.component_name == "dtviz_tree"]
+    if action == "node" and trees:
+        user.click_tree(trees[0], rng.choice)
+    elif action == "switch":
+        key = rng.choice(["prune", "criterion", "algorithm"])
+        state[key] = on = not state.get(key)
+        if key == "prune":
+            user.set(key, bool_value=on)
+        else:
+            user.set(key, string_array_value={"data": [user.keyed(key).proto.options[on].content]})
+    else:
+        user.go("explore" if action == "node" else rng.choice(list(user.pages)))
+        return "page"
+    return action
+
+
+def student(address: str, owner: int, actions: int, times: Times) -> None:
+    rng, state = random.Random(owner), dict[str, bool]()
+    data = table(owner, rng.randint(200, 5000))
+
+    def timed(job: Callable[[], str]) -> None:
+        time.sleep(rng.uniform(*PAUSE))
+        start = time.perf_counter()
+        times[job()].append(time.perf_counter() - start)
+
+    def upload() -> str:
+        user.upload(f"user{owner}_.csv", data)
+        return "upload"
+
+    user = User(address)
+    timed(upload)
+    for _ in range(actions):
+        timed(lambda: act(user, rng, state))
+    user.close()
+    seen = {int(number) for message in user.heard for number in re.findall(rb"user(\d+)_", message)}
+    assert seen == {owner}, f"user {owner} saw the tables of {seen}"
+
+
+def analyst(address: str, done: threading.Event) -> list[float]:
+    """Fits a large table again and again, with no pause."""
+    user, seconds = User(address), []
+    user.upload("large.csv", table(3000, LARGE))
+    user.set("more", bool_value=True)
+    while not done.is_set():
+        start = time.perf_counter()
+        user.set("seed", double_value=len(seconds) + 1)
+        seconds.append(time.perf_counter() - start)
+    user.close()
+    return seconds
+
+
+def a_class(address: str, users: int, actions: int, large: bool) -> None:
+    times: Times = defaultdict(list)
+    done = threading.Event()
+    with ThreadPoolExecutor(users + 1) as pool:
+        fits = pool.submit(analyst, address, done) if large else None
+        try:
+            list(pool.map(lambda owner: student(address, owner + users * large, actions, times), range(users)))
+        finally:
+            done.set()
+    print(f"\n{users} users" + f", and one who keeps fitting {LARGE:,} rows" * large + ": no error and no leak")
+    print(f"{'action':10} {'count':>6} {'median s':>9} {'95% s':>7}")
+    rows = {**times, "all": [one for action in times.values() for one in action]}
+    for action, seconds in (rows | ({"large fit": fits.result()} if fits else {})).items():
+        print(f"{action:10} {len(seconds):6} {np.median(seconds):9.2f} {np.percentile(seconds, 95):7.2f}", flush=True)
+
+
+def repeated_uploads(address: str, process: psutil.Process, uploads: int) -> None:
+    print("uploads of 50,000 rows   server MB")
+    for number, user in zip(range(1, uploads + 1), cycle([User(address) for _ in range(3)])):
+        user.upload("table.csv", table(number, 50_000))
+        user.heard.clear()
+        if number % 15 == 0:
+            print(f"{number:22} {process.memory_info().rss / MB:11.0f}", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--users", type=int, default=30)
+    parser.add_argument("--actions", type=int, default=15, help="of each user, after the upload")
+    parser.add_argument("--memory", action="store_true", help="instead, watch memory under repeated uploads")
+    arguments = parser.parse_args()
+    compile_all()
+    with server() as (address, process):
+        if arguments.memory:
+            repeated_uploads(address, psutil.Process(process.pid), 120)
+            return
+        for large in (False, True):
+            a_class(address, arguments.users, arguments.actions, large)
+        print(f"\nThe server holds {psutil.Process(process.pid).memory_info().rss / MB:.0f} MB.")
+
+
+if __name__ == "__main__":
+    main()
