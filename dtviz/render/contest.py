@@ -29,7 +29,7 @@ class Entry(NamedTuple):
     note: str = ""
 
 
-def contest(entries: Sequence[Entry], title: str, formula: str = "", footer: str = "") -> str:
+def contest(entries: Sequence[Entry], title: str, formula: str = "", footer: Sequence[str] = ()) -> str:
     top = max((entry.value for entry in entries), default=0) or 1
     lines = "".join(
         f'<tr class="{entry.role}" title="{text(entry.note or entry.name)}"><th>{text(entry.name)}</th>'
@@ -39,8 +39,8 @@ def contest(entries: Sequence[Entry], title: str, formula: str = "", footer: str
         for entry in entries
     )
     caption = f"<caption><b>{text(title)}</b>{text(f' = {formula}') * bool(formula)}</caption>"
-    foot = f'<tfoot><tr><td colspan="5">{text(footer)}</td></tr></tfoot>' * bool(footer)
-    return f'<table class="contest{" long" * (len(entries) > 6)}">{caption}<tbody>{lines}</tbody>{foot}</table>'
+    foot = "".join(f'<p class="said note">{text(line)}</p>' for line in footer)
+    return f'<table class="contest{" long" * (len(entries) > 6)}">{caption}<tbody>{lines}</tbody></table>{foot}'
 
 
 def scores_contest(node: NodeScores, t: Language, most: int = 10, also: int | None = None) -> str:
@@ -50,8 +50,10 @@ def scores_contest(node: NodeScores, t: Language, most: int = 10, also: int | No
     shown = ranked[:most] if also not in ranked[most:] else [*ranked[: most - 1], also or 0]
     criterion = node.model.options.criterion
     formulas = {"gain": t("entropy − remainder"), "gain_ratio": t("gain / split information")}
-    footer = t("(best {shown} of {all})", shown=most, all=len(ranked)) if len(ranked) > most else ""
     entries = [_entry(node, attribute, t) for attribute in shown]
+    footer = [t("(best {shown} of {all})", shown=most, all=len(ranked))] * (len(ranked) > most)
+    # The room cannot see a tooltip, so the first cross is explained.
+    footer += [f"✗ {entry.name}: {entry.note}" for entry in entries if entry.role == "out"][:1]
     return contest(entries, t(CRITERIA[criterion]), formulas.get(criterion, ""), footer)
 
 

@@ -14,10 +14,10 @@ from dtviz.i18n import Language, plural
 from dtviz.render.cards import rounded, rows_text
 from dtviz.render.labels import harmless
 from dtviz.render.palette import class_colour, ink_on
-from dtviz.schema import Floats, Ints
+from dtviz.schema import Floats
 
 MOST_CHIPS = 30  # rows at a node that are shown one by one
-MOST_BRANCHES, MOST_CLASSES = 6, 6
+MOST_BRANCHES, MOST_CLASSES, MOST_MIXES = 6, 6, 14
 MARKS = "●▲■◆▼★"  # tell the classes apart without colour; with more classes than marks, a chip names its own
 
 
@@ -75,6 +75,20 @@ class RowPictures:
             items.append(f'<li class="more"><b class="value">{t("+{count} more", count=more)}</b></li>')
         return f'<div class="parting{" as-tree" * as_tree}"><ul>{"".join(items)}</ul></div>'
 
+    def mixes(self, working: Working) -> str:
+        """The branches in one line, each with the class mix of the rows whose value is known."""
+        known = working.known / self.node.tree.class_weights.clip(1e-300)
+        weights = known.sum(axis=1)
+        shown = sorted(branch for branch in np.argsort(-weights, kind="stable")[:MOST_MIXES] if weights[branch] > 0)
+        items = []
+        for branch in shown:
+            name, share = text(working.branch_name(int(branch), self.t)), weights[branch] / weights.sum()
+            bar = self._bar(known[branch])
+            items.append(f'<div style="flex:{share:.4f}" title="{name}"><span class="value">{name}</span>{bar}</div>')
+        if more := int((weights > 0).sum()) - len(shown):
+            items.append(f'<div class="more">{self.t("+{count} more", count=more)}</div>')
+        return f'<div class="mixes">{"".join(items)}</div>'
+
     def _measure(self, known: Floats, rows: Rows) -> str:
         if not known.any():
             return self.t("no rows")
@@ -91,7 +105,9 @@ class RowPictures:
     def _rows(self, rows: Rows, to_scale: bool = False) -> str:
         labels = rows.keys >> ROW_BITS
         if not self._as_chips:
-            return self._bar(labels, rows.weights, to_scale)
+            counts = np.bincount(labels, rows.weights, len(self._classes)).astype(np.float64)
+            whole = self.node.class_counts.sum() if to_scale else counts.sum()
+            return self._bar(counts, 100 * counts.sum() / whole if whole else 0)
         chips = [
             self._chip(int(key & ROW_MASK), int(code), float(weight))
             for key, code, weight in zip(rows.keys, labels, rows.weights, strict=True)
@@ -104,18 +120,16 @@ class RowPictures:
         named = "" if mark else f" <small>{label}</small>"
         return f'<span class="chip" title="{name}: {label}" style="{_paint(code)}">{mark}{name}{named}{share}</span>'
 
-    def _bar(self, labels: Ints, weights: Floats, to_scale: bool) -> str:
-        counts = np.bincount(labels, weights, len(self._classes)).astype(np.float64)
-        total, whole, shown = counts.sum(), self.node.class_counts.sum(), _commonest(counts)
+    def _bar(self, counts: Floats, width: float = 100) -> str:
+        total, shown = counts.sum(), _commonest(counts)
         strips = [
             f'<span style="flex:{counts[code] / total:.4f};{_paint(code)}" '
             f'title="{text(self._classes[code])}: {self.t.number(counts[code])}">'
-            f"{self._count(code, counts[code]) * bool(counts[code] > 0.13 * (whole if to_scale else total))}</span>"
+            f"<b>{self._count(code, counts[code])}</b></span>"
             for code in shown
         ]
         if (rest := total - counts[shown].sum()) > 1e-9:
             strips.append(f'<span style="flex:{rest / total:.4f}"></span>')
-        width = 100 * total / whole if to_scale else 100 * bool(total)
         return f'<div class="mix" style="width:{width:.1f}%">{"".join(strips)}</div>'
 
     def _count(self, code: int, weight: float) -> str:

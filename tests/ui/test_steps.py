@@ -7,14 +7,17 @@ import pandas as pd
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from dtviz.analysis.size_curve import part_grown
 from dtviz.i18n import ENGLISH, InputError, Language
 from dtviz.render.cards import title_of
 from dtviz.schema import Attribute
 from dtviz.ui.session import Session, View
+from dtviz.ui.steps import stage
 from dtviz.ui.steps.thresholds import threshold_from
 from dtviz.ui.workspace import Source, Workspace, sample_workspace
 from tests.paths import ROOT
 from tests.render.trees import AWKWARD
+from tests.steps import EVERY_SAMPLE, outline, study
 
 MODES = ("grow", "ask", "pair", "prune", "hand", "check", "occam")
 FAR = 10**9
@@ -23,8 +26,11 @@ FAR = 10**9
 def opened(workspace, **view):
     app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=120)
     workspace = sample_workspace(workspace) if isinstance(workspace, str) else workspace
-    app.session_state["session"] = Session(workspace, View(ENGLISH, **view))
-    return ran(app.run().switch_page("pages/steps.py"))
+    app.session_state["session"] = Session(workspace, View(ENGLISH))
+    app.session_state["_followed"] = True  # or the empty address would open the default sample
+    app.run().switch_page("pages/steps.py")
+    app.session_state["session"].arrive("steps")  # now, since arriving clears the part and the step
+    return looking_at(app, **view)
 
 
 def ran(element):
@@ -44,7 +50,8 @@ def looking_at(app, **view):
 
 
 def html_of(app):
-    return "".join(element.proto.body for element in app.get("html") if not element.proto.body.startswith("<style"))
+    bodies = (element.proto.body for element in app.get("html"))
+    return "".join(body for body in bodies if not body.startswith(("<style", "<script")))
 
 
 def words(app):
@@ -78,10 +85,25 @@ def test_a_stale_step_opens_the_last_which_draws_the_tree_on_explore(mode):
     ]
 
 
+@pytest.mark.parametrize(("sample", "preset"), EVERY_SAMPLE)
+def test_the_last_steps_draw_the_trees_on_explore_before_and_after_pruning(sample, preset, monkeypatch):
+    trees = []
+
+    def drawing(schema, tree, grown=None, **_):
+        trees.append(outline(tree if grown is None else part_grown(tree, np.flatnonzero(grown))))
+
+    monkeypatch.setattr(stage, "tree_view", drawing)
+    # One preset has pruning on and the other off, and the page shows both trees either way.
+    looking_at(opened(sample_workspace(sample).with_preset(preset), mode="grow", step=FAR), mode="prune", step=FAR)
+    assert trees == [outline(study(sample, preset, prune=prune).shown.tree) for prune in (False, True)]
+
+
 def test_growing_scores_then_parts_the_rows_then_explains_each_leaf():
     app = opened("play_tennis", mode="nonsense")
     assert view_of(app).mode == "grow" and "Outlook 0.9403 − 0.6935 = 0.2467 ✓" in words(app)
+    assert "H(S) = H[5, 9] = − 5 / 14 log₂ 5 / 14 − 9 / 14 log₂ 9 / 14 = 0.9403" in words(app)
     assert "Overcast ▲ D3 ▲ D7 ▲ D12 ▲ D13 H = 0 " in words(looking_at(app, step=1))
+    assert "Remainder(Outlook) = 5 / 14 ·0.9710 + 4 / 14 ·0 + 5 / 14 ·0.9710 = 0.6935" in words(app)
     assert "A leaf: No. Every row here is No" in words(looking_at(app, step=4))
     assert view_of(app).picked == (0, 0)
     assert view_of(looking_at(app, step=None, picked=(2,))).step == 7
@@ -92,10 +114,37 @@ def test_nothing_gives_the_answer_away_until_the_class_has_picked():
     assert drawn(app) == {"0": ["pending", "?"]}
     assert "Pessoas" not in html_of(app) and "0.5409" not in html_of(app) + str([m.value for m in app.markdown])
     assert not app.main.selectbox and not app.get("vega_lite_chart")
-    assert [button.label for button in app.main.button][:3] == ["Alternativa", "Bar", r"Sex\/Sab"]
+    assert "Nenhuma ▲ 2 Algumas ● 4 Cheio ● 2 ▲ 4" in words(app)
+    assert [button.label for button in app.main.button][1:4] == ["Alternativa", "Bar", r"Sex\/Sab"]
     assert "✗ The class picked Tipo, which scores 0.0000. Pessoas wins with 0.5409" in words(press(app, "Tipo"))
     assert "wins" not in words(looking_at(app, step=4))
     assert "just as well as the winner" in words(press(app, "Tipo"))
+
+
+def test_forward_from_a_question_reveals_the_scores_before_it_parts_the_rows():
+    app = looking_at(opened("play_tennis", mode="ask"), step=1)
+    assert view_of(app).step == 0 and "Outlook wins with 0.2467" in words(app)
+    assert "The rows part by Outlook." in words(looking_at(app, step=1))
+    assert "Which attribute" in words(looking_at(app, step=2))
+    assert "The rows part by Outlook." in words(looking_at(app, step=1))
+
+
+def test_a_candidate_that_is_ruled_out_is_explained_in_sight():
+    assert "✗ duty-free-exports: Its gain, 0.2089, is below" in words(
+        opened(sample_workspace("vote").with_preset("c45"))
+    )
+
+
+@pytest.mark.parametrize("mode", ["ask", "prune", "hand"])
+def test_a_browser_that_is_behind_changes_nothing_through_controls_that_have_gone(mode):
+    app = opened("temperature", mode=mode)
+    workspace = app.session_state["session"].workspace
+    app.button_group(key="steps-mode").set_value("occam")
+    sent = app._tree.get_widget_states()
+    for _ in range(2):
+        app._run(sent)
+    assert view_of(app).mode == "occam" and app.session_state["session"].workspace == workspace
+    assert "by hand" not in words(looking_at(app, mode="hand"))
 
 
 def test_two_candidates_start_as_the_lectures_and_can_be_changed():
@@ -180,7 +229,7 @@ def hard_tables():
     )
 
 
-@pytest.mark.parametrize("workspace", hard_tables())
+@pytest.mark.parametrize("workspace", list(hard_tables()))
 def test_every_part_copes_with_hard_tables(workspace):
     app = opened(workspace)
     assert app.session_state["session"].refusal is None

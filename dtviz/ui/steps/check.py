@@ -10,20 +10,17 @@ from streamlit.delta_generator import DeltaGenerator
 from dtviz.analysis.candidates import candidates
 from dtviz.analysis.homework import Mark, Question, marked, questions
 from dtviz.analysis.scores import NodeScores
-from dtviz.analysis.working import Working
 from dtviz.i18n import msg, plural
-from dtviz.render.arithmetic import arithmetic
 from dtviz.render.contest import candidate_name
 from dtviz.render.parting import text
 from dtviz.ui import node_panel
 from dtviz.ui.steps import stage
-from dtviz.ui.steps.stage import said, show
+from dtviz.ui.steps.stage import control, said, show
 from dtviz.ui.study import Study
-from dtviz.ui.widgets import bound
 from dtviz.ui.words import language, md, t
 
 MOST_ATTRIBUTES = 10  # asked about at a time
-FIELD, NAME = 78, 104  # pixels
+FIELD, NAME, BUTTON, LIST = 78, 104, 50, 72  # pixels
 SIGNS = {"right": ":green[✓] ", "wrong": ":red[✗] ", "unreadable": ":red[?] "}
 
 
@@ -44,7 +41,7 @@ def part(study: Study, toolbar: DeltaGenerator) -> None:
     with panel:
         show(stage.pictures(study, node).here(rows_too=False, measure_too=False))
         _verdict(node, marks, len(asked))
-        node_panel.rows_table(study, node, height=440)
+        node_panel.rows_table(study, node, height=432)
 
 
 def _attributes(node: NodeScores, sheet: str) -> list[int]:
@@ -53,7 +50,7 @@ def _attributes(node: NodeScores, sheet: str) -> list[int]:
         return possible
     chosen_at, chosen = st.session_state.get("_steps:checked", (None, []))
     chosen = [one for one in chosen if one in possible] if chosen_at == sheet else possible[:3]
-    bound(
+    control(
         st.multiselect,
         md("Attributes to check"),
         possible,
@@ -76,12 +73,18 @@ def _form(node: NodeScores, asked: list[Question], marks: list[Mark], answers: d
     def hand_in() -> None:
         answers.update({name: st.session_state[key] for name, key in keys.items()})
 
-    st.html(f"<style>.st-key-steps-sheet {{ max-height: {stage.height(50)}; }}</style>")
+    # The sheet scrolls by itself, so that its button stays in view.
+    room = stage.height(BUTTON + LIST * (len(candidates(node)) > MOST_ATTRIBUTES))
+    frames = "".join(
+        f".st-key-{keys[mark.question.key]} {{ --marked: {'#1a9e6f' if mark.verdict == 'right' else '#e5484d'}; }}"
+        for mark in marks
+    )
+    st.html(f"<style>.st-key-steps-sheet {{ max-height: {room}; }} {frames}</style>")
     with st.form("steps-form", border=False):
         with st.container(key="steps-sheet"):
             for working, group in groupby(asked, lambda question: question.working):
                 name = candidate_name(node, working.position, language()) if working else t("This node")
-                with st.container(horizontal=True, wrap=False):
+                with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                     st.html(f'<p class="sheet-row" title="{text(name)}">{text(name)}</p>', width=NAME)
                     with st.container(horizontal=True, vertical_alignment="bottom"):
                         for question in group:
@@ -125,20 +128,13 @@ def _fault(node: NodeScores, faults: list[Mark]) -> None:
         said(*[later] * (len(faults) > 1), role="note"),
     )
     with st.expander(md("Show the arithmetic")):
-        working = first.question.working
-        st.html(arithmetic(_by_entropy(working or _undivided(node)), language(), None if working else 1))
+        working, node = first.question.working, _by_entropy(node)
+        show(stage.worked_out(replace(working, node=node)) if working else stage.impurity_worked_out(node))
 
 
-def _undivided(node: NodeScores) -> Working:
-    """All the rows on one branch: its first line is the node's entropy."""
-    counts = node.class_counts * node.tree.class_weights
-    return Working(node, 0, None, counts[None], 0 * counts)
-
-
-def _by_entropy(working: Working) -> Working:
+def _by_entropy(node: NodeScores) -> NodeScores:
     """The sheet asks for entropies and gains, whichever criterion grows the tree."""
-    model = working.node.model
+    model = node.model
     if model.options.criterion == "gain_ratio":
-        return working
-    plain = replace(model, options=replace(model.options, criterion="gain"))
-    return replace(working, node=replace(working.node, model=plain))
+        return node
+    return replace(node, model=replace(model, options=replace(model.options, criterion="gain")))

@@ -1,5 +1,7 @@
 """Grow: the tree a step at a time, with the scores held back if the class is being asked."""
 
+from functools import partial
+
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -8,30 +10,39 @@ from dtviz.analysis.candidates import candidates, ties, working_of_test
 from dtviz.analysis.growth_steps import GrowthSteps, Step
 from dtviz.analysis.reasons import reasons
 from dtviz.analysis.scores import NodeScores
+from dtviz.analysis.working import working_of
+from dtviz.engine.tree import Place
 from dtviz.i18n import Message, msg
 from dtviz.render.contest import scores_contest
 from dtviz.ui import node_panel
 from dtviz.ui.cache import cached
 from dtviz.ui.session import session
 from dtviz.ui.steps import stage
-from dtviz.ui.steps.stage import said, show
+from dtviz.ui.steps.stage import control, said, show
 from dtviz.ui.steps.stepper import HEIGHT, current_step, go_to, stepper
 from dtviz.ui.study import Shown, Study
-from dtviz.ui.widgets import bound, heading
+from dtviz.ui.widgets import heading
 from dtviz.ui.words import language, literal, md, t
 
-MOST_BUTTONS = 16
-MOST_SCORES, MOST_SCORES_AFTER = 10, 4  # shown while a node is scored, and beside its parting
+MOST_BUTTONS, MOST_SCORES = 24, 10
 
 
 def part(study: Study, toolbar: DeltaGenerator) -> None:
     view, shown = session().view, stage.unpruned(study)
     steps = cached(("growth-steps", shown.identity), lambda: GrowthSteps.of(shown.tree))
     number = current_step(steps.last, lambda: steps.first_at(shown.tree.nearest(view.picked)))
-    step, asking = steps.at(number), view.mode == "ask"
+    asking = view.mode == "ask"
+    # Forward from an open question reveals its scores, so that a clicker does not skip them.
+    if st.session_state.pop("_steps:question", None) == (shown.identity, number - 1) and asking:
+        go_to(number := number - 1)
+        _reveal(shown, steps.at(number).place, None)
+    step = steps.at(number)
+    answer = _answer(shown, step)
+    if hidden := asking and step.kind == "score" and answer is None:
+        st.session_state["_steps:question"] = shown.identity, number
     view.picked = shown.tree.path(step.place)
     with toolbar:
-        bound(st.toggle, md("Ask the class"), key="steps-ask", shows=asking, sets=_ask)
+        control(st.toggle, md("Ask the class"), key="steps-ask", shows=asking, sets=_ask)
 
     left, panel = stage.tree_and_panel()
     with left:
@@ -49,8 +60,7 @@ def part(study: Study, toolbar: DeltaGenerator) -> None:
             _done(study, shown)
         return
 
-    node, answer = shown.scores(step.place), _answer(shown, step)
-    hidden = asking and step.kind == "score" and answer is None
+    node = shown.scores(step.place)
     with panel:
         if hidden:
             _question(study, shown, node)
@@ -68,6 +78,10 @@ def _ask(asking: bool) -> None:
     st.session_state.pop("_steps:answer", None)
 
 
+def _reveal(shown: Shown, place: Place, pick: int | None) -> None:
+    st.session_state["_steps:answer"] = (shown.identity, place), pick
+
+
 def _answer(shown: Shown, step: Step) -> tuple[int | None] | None:
     """The class's pick at this node, if the scores have been revealed. It is forgotten on moving to another node."""
     asked_at, attribute = st.session_state.get("_steps:answer", (None, None))
@@ -78,47 +92,50 @@ def _answer(shown: Shown, step: Step) -> tuple[int | None] | None:
 
 
 def _question(study: Study, shown: Shown, node: NodeScores) -> None:
-    def reveal(attribute: int | None) -> None:
-        st.session_state["_steps:answer"] = (shown.identity, node.place), attribute
-
-    show(stage.where(node), stage.pictures(study, node).here(), said(msg("Which attribute should be tested here?")))
-    names, offered = shown.model.schema.names, candidates(node)
-    with st.container(horizontal=True, key="steps-choices"):
-        if len(offered) <= MOST_BUTTONS:
-            for attribute in offered:
+    reveal = partial(_reveal, shown, node.place)
+    pictures, names, offered = stage.pictures(study, node), shown.model.schema.names, candidates(node)
+    show(stage.where(node), pictures.here(rows_too=False))
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        show(said(msg("Which attribute should be tested here?")))
+        st.button(md("Reveal the scores"), type="tertiary", icon=":material/visibility:", on_click=reveal, args=(None,))
+    if len(offered) > MOST_BUTTONS:
+        control(
+            st.selectbox,
+            md("Attribute"),
+            offered,
+            index=None,
+            format_func=names.__getitem__,
+            placeholder=t("Pick an attribute"),
+            key="steps-pick",
+            shows=None,
+            sets=reveal,
+        )
+        return
+    # The room needs something to go by: how each attribute would part the classes, without the figures.
+    mixes = cached(
+        ("steps-mixes", shown.identity, node.place, language()),
+        lambda: [pictures.mixes(working_of(node, attribute)) for attribute in offered],
+    )
+    with st.container(key="steps-choices"):
+        for attribute, mix in zip(offered, mixes, strict=True):
+            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                 st.button(literal(names[attribute]), key=f"steps-pick-{attribute}", on_click=reveal, args=(attribute,))
-        else:
-            bound(
-                st.selectbox,
-                md("Attribute"),
-                offered,
-                index=None,
-                format_func=names.__getitem__,
-                placeholder=t("Pick an attribute"),
-                key="steps-pick",
-                shows=None,
-                sets=reveal,
-            )
-    st.button(md("Reveal the scores"), type="tertiary", icon=":material/visibility:", on_click=reveal, args=(None,))
+                show(mix)
 
 
 def _step(study: Study, shown: Shown, node: NodeScores, step: Step, pick: int | None) -> None:
-    def scores(most: int) -> str:
-        key = "steps-scores", shown.identity, node.place, most, pick, language()
-        return cached(key, lambda: scores_contest(node, language(), most, also=pick))
-
     pictures, why = stage.pictures(study, node), reasons(node)
-    judged = said(_judgement(node, pick), role="pick") if pick is not None else ""
     if step.kind == "score":
-        show(stage.where(node), pictures.here(), judged, said(why[0]), scores(MOST_SCORES), said(*why[1:], role="note"))
+        key = "steps-scores", shown.identity, node.place, pick, language()
+        scores = cached(key, lambda: scores_contest(node, language(), MOST_SCORES, also=pick))
+        rows = pictures.here(measure_too=False) + stage.impurity_worked_out(node)
+        judged = said(_judgement(node, pick), role="pick") if pick is not None else ""
+        show(stage.where(node), rows, judged, said(why[0]), scores, said(*why[1:], role="note"))
     elif step.kind == "split":
         working = working_of_test(node)
-        split = msg("The rows part by {name}.", name=working.attribute.name)
-        shared = [msg("A row whose value is unknown goes down every branch, in fractions.")] * bool(
-            working.unknown.any() and node.model.options.missing == "fractional"
-        )
-        parting = pictures.parting(working) + said(*shared, role="note")
-        show(stage.where(node), pictures.here(rows_too=False), said(split), parting, scores(MOST_SCORES_AFTER))
+        split = said(msg("The rows part by {name}.", name=working.attribute.name))
+        parting = pictures.parting(working) + stage.shared_rows(working)
+        show(stage.where(node), pictures.here(rows_too=False), split, parting, stage.worked_out(working))
     else:
         label = shown.model.schema.class_names[shown.tree.label[node.place.node]]
         rows = "" if node.place.empty else pictures.here()

@@ -10,13 +10,12 @@ from dtviz.analysis.reasons import CRITERIA
 from dtviz.analysis.scores import NodeScores
 from dtviz.analysis.working import working_of
 from dtviz.i18n import Message, msg
-from dtviz.render.arithmetic import arithmetic
 from dtviz.render.contest import short_sum
 from dtviz.render.parting import text
 from dtviz.ui.steps import stage
-from dtviz.ui.steps.stage import said, show
+from dtviz.ui.steps.stage import control, said, show
 from dtviz.ui.study import Study
-from dtviz.ui.widgets import bound, heading
+from dtviz.ui.widgets import heading
 from dtviz.ui.words import language, md, t
 
 
@@ -35,10 +34,11 @@ def part(study: Study, toolbar: DeltaGenerator) -> None:
     def choose(side: int, attribute: int) -> None:
         st.session_state["_steps:pair"] = here, (attribute, pair[1]) if side == 0 else (pair[0], attribute)
 
+    workings = {attribute: working_of(node, attribute) for attribute in pair}
     show(pictures.here())
     for side, column in enumerate(st.columns(2, gap="medium")):
         with column, st.container(key=f"steps-side-{side}"):
-            bound(
+            control(
                 st.selectbox,
                 md("Second candidate") if side else md("First candidate"),
                 candidates(node),
@@ -48,12 +48,12 @@ def part(study: Study, toolbar: DeltaGenerator) -> None:
                 shows=pair[side],
                 sets=partial(choose, side),
             )
-            show(pictures.parting(working_of(node, pair[side]), as_tree=True), _score(node, pair[side]))
-    show(said(_verdict(node, *pair)))
+            show(pictures.parting(workings[pair[side]], as_tree=True), _score(node, pair[side]))
+    show(said(_verdict(node, *pair)), *{stage.shared_rows(working) for working in workings.values()} - {""})
     for attribute, column in zip(pair, st.container(key="steps-below").columns(2, gap="medium"), strict=True):
         with column:
             heading(t("The arithmetic"), shown.model.schema.names[attribute])
-            st.html(arithmetic(working_of(node, attribute), language()))
+            show(stage.worked_out(workings[attribute]))
 
 
 def _score(node: NodeScores, attribute: int) -> str:

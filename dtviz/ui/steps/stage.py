@@ -10,13 +10,15 @@ from streamlit.delta_generator import DeltaGenerator
 
 from dtviz.analysis.accuracy import Accuracies
 from dtviz.analysis.scores import NodeScores
+from dtviz.analysis.working import Working
 from dtviz.engine.conditions import path_text
 from dtviz.engine.kernels.records import Array
 from dtviz.engine.model import Model
 from dtviz.engine.options import Options
 from dtviz.engine.pruning import NO_DECISIONS
 from dtviz.engine.tree import Place, Tree
-from dtviz.i18n import Message
+from dtviz.i18n import Message, msg
+from dtviz.render.arithmetic import arithmetic
 from dtviz.render.parting import RowPictures, text
 from dtviz.ui import explore, node_panel, shell
 from dtviz.ui.cache import cached
@@ -27,7 +29,7 @@ from dtviz.ui.tree_view import tree_view
 from dtviz.ui.widgets import bound
 from dtviz.ui.words import language, t
 
-HEAD = 62  # pixels that the row of parts and the margin below the stage take
+HEAD = 66  # pixels that the row of parts and the margin below the stage take
 GAP = 8
 RATIO = 1.15  # of the tree's width to the panel's
 MOST_LISTED = 100  # nodes
@@ -69,6 +71,24 @@ def draw(shown: Shown, key: str, less: int = 0, **more: Any) -> None:
     )
 
 
+def control(
+    widget: Callable[..., Any], label: str, *args: Any, key: str, shows: Any, sets: Callable[[Any], None], **more: Any
+) -> None:
+    """`bound`, for a widget that comes and goes.
+
+    A browser that is behind still sends the value of one that has gone, and Streamlit takes that for a change.
+    """
+    last = f"_steps:shown:{key}"
+    st.session_state[last] = shows
+
+    def if_changed(value: Any) -> None:
+        if value != st.session_state[last]:
+            st.session_state[last] = value
+            sets(value)
+
+    bound(widget, label, *args, key=key, shows=shows, sets=if_changed, **more)
+
+
 def pictures(study: Study, node: NodeScores) -> RowPictures:
     sample, rows = study.workspace.source.sample, study.dataset.training.rows
     prefix = SAMPLES[sample].row_prefix if sample else ""
@@ -87,6 +107,25 @@ def said(*sentences: Message | str, role: str = "verdict") -> str:
     """Strings are already worded."""
     words = " ".join(one if isinstance(one, str) else t(one) for one in sentences)
     return f'<p class="said {role}">{text(words)}</p>'
+
+
+def worked_out(working: Working) -> str:
+    """An attribute's arithmetic, with what its counts leave out or add."""
+    notes = [msg("Only the rows whose value is known are counted.")] * bool(working.unknown.any())
+    notes += [msg("Counts are multiplied by the class weights.")] * working.node.model.policy.weighted
+    return arithmetic(working, language()) + said(*notes, role="note")
+
+
+def impurity_worked_out(node: NodeScores) -> str:
+    """With all the rows on one branch, the first line of the arithmetic is the node's own."""
+    counts = node.class_counts * node.tree.class_weights
+    return arithmetic(Working(node, 0, None, counts[None], 0 * counts), language(), 1)
+
+
+def shared_rows(working: Working) -> str:
+    fractional = working.unknown.any() and working.node.model.options.missing == "fractional"
+    note = msg("A row whose value is unknown goes down every branch, in fractions.")
+    return said(note, role="note") if fractional else ""
 
 
 def show(*parts: str) -> None:
@@ -129,7 +168,7 @@ def node_from_list(shown: Shown) -> NodeScores:
         place = Place(tree.step_to(place)[0])  # there is nothing to work out where the classes do not differ
     names = cached(("steps-nodes", shown.identity, language()), lambda: _names(shown, _largest_splits(tree)))
     names = names if place.node in names else names | _names(shown, np.array([place.node]))
-    bound(
+    control(
         st.selectbox,
         t("Node"),
         list(names),
