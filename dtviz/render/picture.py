@@ -9,7 +9,8 @@ from xml.etree.ElementTree import fromstring, iterparse, tostring
 
 from dtviz.i18n import InputError, msg
 
-SHARP, LEGIBLE = 2.0, 0.75  # pixels to a unit of the drawing: the most wanted, and the least that can be read
+SHARP, LEGIBLE = 2.0, 0.75  # pixels to a unit of the drawing: enough for a large tree, and the least that can be read
+SLIDE = 1920  # pixels: a small tree is enlarged to this on its longer side
 LONGEST_SIDE, MOST_PIXELS = 32_000, 64_000_000  # about what viewers open, and 256 MB while it is drawn
 LONGEST_PAGE = 14_400  # points: the largest page that Acrobat opens
 SMALLEST_PRINT = 1 / 24  # half-point type, which a PDF reader can still zoom in on
@@ -34,7 +35,8 @@ def fits_pdf(svg: str) -> bool:
 
 def _png_scale(svg: str) -> float:
     width, height = _size(svg)
-    return min(SHARP, LONGEST_SIDE / max(width, height), sqrt(MOST_PIXELS / (width * height)))
+    wanted = max(SHARP, SLIDE / max(width, height))
+    return min(wanted, LONGEST_SIDE / max(width, height), sqrt(MOST_PIXELS / (width * height)))
 
 
 def to_png(svg: str) -> bytes:

@@ -55,6 +55,7 @@ class _Picture(NamedTuple):
     svg: str
     caption: str = ""
     folded: bool = False
+    title: str = ""
 
 
 Blocks = Iterator[str | _Table | _Picture]
@@ -100,12 +101,12 @@ def _gains(model: Model, t: Language) -> Blocks:
         scores = scores_at(model, tree, Place(node))
         path = " › ".join(path_text(model.schema, tree, Place(node), t)) or t("the root")
         title = t("{criterion} at {path}", criterion=CRITERIA[model.options.criterion], path=path)
-        caption = f"{title}. {t(reasons(scores)[0])}"
+        why = t(reasons(scores)[0])
         if picture.can_convert():
             height = 22 * min(len(model.schema.attributes), MOST_ATTRIBUTES)
-            yield _chart(charts.gains_chart(scores, t, LIGHT, MOST_ATTRIBUTES), 370, height, caption)
+            yield _chart(charts.gains_chart(scores, t, LIGHT, MOST_ATTRIBUTES), 370, height, title, why)
         else:
-            yield from (caption, _scores(scores, t))
+            yield from (f"{title}. {why}", _scores(scores, t))
 
 
 def _scores(node: NodeScores, t: Language) -> _Table:
@@ -138,8 +139,9 @@ def _curves(report: Report, t: Language) -> Blocks:
         )
 
 
-def _chart(chart: charts.Chart, width: int, height: int, caption: str) -> _Picture:
-    return _Picture(picture.chart_svg(chart.properties(width=width, height=height).to_dict(validate=False)), caption)
+def _chart(chart: charts.Chart, width: int, height: int, title: str, caption: str = "") -> _Picture:
+    svg = picture.chart_svg(chart.properties(width=width, height=height).to_dict(validate=False))
+    return _Picture(svg, caption, title=title)
 
 
 def _rules(model: Model, t: Language) -> Blocks:

@@ -22,7 +22,8 @@ def pixels(png):
 
 
 def test_a_png_is_sharp_unless_that_makes_it_too_long():
-    assert pixels(to_png(blank(300, 200))) == (600, 400)
+    assert pixels(to_png(blank(300, 200))) == (1920, 1280)
+    assert pixels(to_png(blank(1500, 200))) == (3000, 400)
     assert pixels(to_png(blank(LONGEST_SIDE, 10))) == (LONGEST_SIDE, 10)
 
 
