@@ -17,6 +17,9 @@ CATALOGUES = Path(__file__).parent / "locale"
 LANGUAGES = {"en": (), "pt-BR": ("pt_BR",), "pt-PT": ("pt_BR", "pt_PT")}
 PLACEHOLDER = re.compile(r"\{(\w+)(?::\.(\d)([f%]))?\}")
 
+# A preposition that merges with the article of the value after it: "em {path}", with "a raiz", is "na raiz".
+CONTRACTIONS = {"a raiz": {"em": "na raiz", "Em": "Na raiz"}}
+
 
 @dataclass(frozen=True)
 class Message:
@@ -78,6 +81,8 @@ class Language:
         values = dict(message.values)
         forms = _catalogue(self.code).get(message.id) or (message.id, message.plural or message.id)
         template = forms[0] if values.get("n", 1) == 1 else forms[-1]
+        for word, merged in CONTRACTIONS.get(str(values.get("path")), {}).items():
+            template = template.replace(f"{word} {{path}}", merged)
 
         def fill(value: object, digits: str | None, style: str | None) -> str:
             if isinstance(value, Message):

@@ -23,6 +23,6 @@ def apply() -> None:
     words = {"upload": t("Choose a file"), "limit": t("or drop one here, up to {size} MB", size=MAX_BYTES // 2**20)}
     variables = "".join(f"--words-{name}: {json.dumps(text, ensure_ascii=False)};" for name, text in words.items())
     st.html(f"<style>:root {{{variables}}}\n{_ALWAYS}\n{_PRESENTING if session().view.present else ''}</style>")
-    script = f"{_SCRIPT}document.documentElement.lang = {json.dumps(session().view.language.code)};"
+    script = f"{{{_SCRIPT}}} document.documentElement.lang = {json.dumps(session().view.language.code)};"
     st.container(key="script").html(f"<script>{script}</script>", unsafe_allow_javascript=True)
     st.logo(ICON, size="medium")

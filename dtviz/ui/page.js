@@ -1,9 +1,49 @@
 // Streamlit adds a history entry for each new query, which would bury the Back button under every click and step.
-if (!history.pushState.perPage) {
+function keepOneHistoryEntryPerPage() {
   const push = history.pushState.bind(history);
   history.pushState = (state, title, address) =>
     new URL(address, location.href).pathname === location.pathname
       ? history.replaceState(state, title, address)
       : push(state, title, address);
-  history.pushState.perPage = true;
+}
+
+// A clicker sends Page Up and Page Down, or arrows. They must work whichever control was clicked last.
+function walkTheLessonByKey() {
+  const MOVES = { ArrowLeft: -1, PageUp: -1, ArrowRight: 1, PageDown: 1 };
+  const ALWAYS_KEEP_KEYS =
+    "textarea, [contenteditable=true], [role=listbox], [role=menu], [role=dialog], .stDataFrame, " +
+    "[aria-expanded=true][role=combobox], input:not([type=checkbox], [type=radio], [type=range], [role=combobox])";
+  const WALKED_BY_ARROWS =
+    "[role=tree], [role=radiogroup], [role=toolbar], [role=tablist], [role=combobox], [role=slider], [type=range]";
+  const button = (by) => document.querySelector(`.st-key-clicker-${by > 0 ? "forward" : "back"} button`);
+  let tabbed = false;
+
+  function move(by) {
+    if (!button(by)) return;
+    button(by).click();
+    document.querySelector("[data-testid=stMain]")?.scrollTo(0, 0);
+  }
+
+  function key(event) {
+    if (["Tab", "ArrowUp", "ArrowDown"].includes(event.key)) tabbed = true;
+    const by = MOVES[event.key];
+    const modified = event.ctrlKey || event.metaKey || event.altKey || event.shiftKey;
+    // A page with steps takes the keys, and hands back those that go past its ends.
+    if (!by || modified || !button(by) || document.querySelector(".st-key-stepper")) return;
+    const within = (selector) => event.composedPath().some((node) => node.matches?.(selector));
+    if (within(ALWAYS_KEEP_KEYS) || (tabbed && event.key.startsWith("Arrow") && within(WALKED_BY_ARROWS))) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    if (!event.repeat) move(by);
+  }
+
+  document.addEventListener("keydown", key, true);
+  document.addEventListener("pointerdown", () => (tabbed = false), true);
+  document.addEventListener("dtviz-past-the-steps", (event) => move(event.detail));
+}
+
+if (!window.dtvizReady) {
+  window.dtvizReady = true;
+  keepOneHistoryEntryPerPage();
+  walkTheLessonByKey();
 }

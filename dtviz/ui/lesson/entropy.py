@@ -13,7 +13,18 @@ from dtviz.ui import widgets
 from dtviz.ui.study import Study
 from dtviz.ui.words import language, t
 
-CHART_HEIGHT = 330
+CHART_HEIGHT = 370
+SHARE, LOAD = "entropy_share", "entropy_load"
+SLIDERS = {SHARE: 25, LOAD: 0}  # where they start, in percent
+
+
+def reset_sliders() -> None:
+    st.session_state.update(SLIDERS)
+
+
+def _slider(label: str, key: str) -> float:
+    st.session_state.setdefault(key, SLIDERS[key])
+    return st.slider(label, 0, 100, format="%d%%", key=key) / 100
 
 
 @st.fragment
@@ -33,7 +44,7 @@ def _formula(text: str) -> None:
 
 def _two_classes() -> None:
     widgets.heading(t("Two classes"))
-    p = st.slider(t("Share of the first class, p"), 0, 100, 25, format="%d%%", key="entropy_share") / 100
+    p = _slider(t("Share of the first class, p"), SHARE)
     draw = lambda: entropy_chart(p, language(), SCREEN, widgets.text_size())  # noqa: E731
     widgets.chart("entropy-curve", p, draw, CHART_HEIGHT)
     bits = entropy(np.array([p, 1 - p]))
@@ -43,7 +54,7 @@ def _two_classes() -> None:
 def _many_classes(study: Study) -> None:
     schema, counts = study.model.schema, study.model.tree.class_counts(ROOT)
     widgets.heading(t("The training rows, by {target}", target=schema.target))
-    loaded = st.slider(t("Load the die towards the first outcome"), 0, 100, 0, format="%d%%", key="entropy_load") / 100
+    loaded = _slider(t("Load the die towards the first outcome"), LOAD)
     shares = (1 - loaded) * counts / counts.sum()
     shares[min(range(len(counts)), key=schema.class_names.__getitem__)] += loaded
     draw = lambda: classes_chart(schema, shares, language(), SCREEN, widgets.text_size())  # noqa: E731

@@ -4,6 +4,8 @@ from dataclasses import dataclass, replace
 
 from dtviz.engine.tree import Path
 from dtviz.i18n import Message, msg
+from dtviz.ui.lesson.cues import Cue, criterion, peak, pick, prune, slide
+from dtviz.ui.lesson.entropy import LOAD, SHARE
 from dtviz.ui.workspace import Workspace, sample_workspace
 
 
@@ -15,12 +17,12 @@ class Stop:
     page: str = "explore"
     mode: str | None = None
     picked: Path = ()
-    prune: bool = False
     options: tuple[tuple[str, object], ...] = ()
+    cues: tuple[Cue, ...] = ()
 
     @property
     def workspace(self) -> Workspace:
-        return replace(sample_workspace(self.sample), prune=self.prune).with_options(**dict(self.options))
+        return replace(sample_workspace(self.sample), prune=False).with_options(**dict(self.options))
 
 
 # The keys appear in links, so they never change.
@@ -29,19 +31,21 @@ STOPS = {
         msg("What a tree says"),
         msg(
             "Each inner node tests an attribute, each branch is one answer, and each leaf gives a class. "
-            "Pick a day, start at the root and follow it down. The wider a branch, the more days take it."
+            "Follow a sunny, humid day down from the root. The wider a branch, the more days take it."
         ),
         "play_tennis",
         mode="gains",
+        cues=(pick((0,)), pick((0, 0))),
     ),
     "entropy": Stop(
         msg("Entropy"),
         msg(
-            "Entropy is how much we still do not know, in bits. Move the first slider: it peaks when both classes "
-            "are equally likely. Then see how near the throws of a die come to the most that six outcomes allow."
+            "Entropy is how much we still do not know, in bits. Move p: entropy peaks when both classes are "
+            "equally likely. A fair die comes near the most that six outcomes allow; load it, and entropy falls."
         ),
         "die",
         mode="gains",
+        cues=(slide(SHARE, 50), slide(SHARE, 95), slide(LOAD, 70)),
     ),
     "gain": Stop(
         msg("Information gain"),
@@ -57,11 +61,11 @@ STOPS = {
         msg("Growing the tree"),
         msg(
             "ID3 takes the attribute with the most gain, parts the rows, and does the same in each branch. "
-            "Step forward with the arrow keys, and guess each winner before it appears."
+            "Guess each winner, then step forward with → or Page Down."
         ),
         "play_tennis",
         "steps",
-        "grow",
+        "ask",
     ),
     "occam": Stop(
         msg("Occam's razor"),
@@ -74,13 +78,14 @@ STOPS = {
         "occam",
     ),
     "gain_ratio": Stop(
-        msg("Many values, and gain ratio"),
+        msg("Gain ratio"),
         msg(
-            "Read as categories, Idade cuts the table into tiny pure branches and wins by gain, yet tells us nothing "
+            "Read as categories, Idade cuts the table into tiny branches and wins by gain, yet says little "
             "about a new customer. Switch the criterion to gain ratio, and watch the root change."
         ),
         "purchase_categories",
         mode="gains",
+        cues=(criterion("gain_ratio"),),
     ),
     "thresholds": Stop(
         msg("Numeric thresholds"),
@@ -90,6 +95,7 @@ STOPS = {
         ),
         "temperature",
         mode="thresholds",
+        cues=(pick((1,)),),
     ),
     "missing": Stop(
         msg("Missing values"),
@@ -111,6 +117,7 @@ STOPS = {
         "play_tennis",
         mode="gains",
         options=(("criterion", "tan_schlimmer"), ("costs", (("Outlook", 4.0),))),
+        cues=(criterion("gain"),),
     ),
     "pruning": Stop(
         msg("Overfitting and pruning"),
@@ -120,12 +127,13 @@ STOPS = {
         ),
         "diabetes",
         mode="curve",
+        cues=(peak, prune),
     ),
     "rules": Stop(
         msg("Rules"),
         msg(
             "Each path from the root to a leaf is a rule, and a class is the disjunction of its rules. "
-            "Pick a rule to light up its path. Pruning rules drops the conditions that do not help."
+            "Pick a rule to light up its path, then see the whole tree as logic."
         ),
         "play_tennis",
         "use",

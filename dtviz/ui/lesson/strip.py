@@ -5,15 +5,15 @@ from html import escape
 
 import streamlit as st
 
-from dtviz.ui.lesson.entropy import entropy_panel
+from dtviz.ui.lesson.entropy import entropy_panel, reset_sliders
 from dtviz.ui.lesson.stops import STOPS
 from dtviz.ui.session import View, session
 from dtviz.ui.study import Study
 from dtviz.ui.widgets import bound
 from dtviz.ui.words import t
 
-HEIGHT = 92  # pixels
-STEPPING_MODES = ("grow", "ask", "prune")  # where a clicker steps the page, and not the lesson
+HEIGHT, HEIGHT_PRESENTING = 92, 54  # pixels of the usual type
+CUES_GIVEN = "_lesson:cues"
 
 
 def go_to(name: str) -> None:
@@ -22,6 +22,8 @@ def go_to(name: str) -> None:
         state.outside = state.workspace, replace(state.view), state.page
     view = View(state.view.language, stop.picked, mode=stop.mode, lesson=name, present=state.view.present)
     state.visit(stop.workspace, view, stop.page)
+    st.session_state[CUES_GIVEN] = 0
+    reset_sliders()
 
 
 def start() -> None:
@@ -42,30 +44,70 @@ def move(by: int) -> None:
         go_to(names[names.index(here) + by])
 
 
+def forward() -> None:
+    """The clicker's: the stop's next cue that was not carried out by hand, or else the next stop."""
+    state = session()
+    if state.view.lesson is None:
+        return
+    stop = STOPS[state.view.lesson]
+    if (state.page, state.workspace.source.sample) == (stop.page, stop.sample):
+        for given in range(st.session_state.get(CUES_GIVEN, 0), len(stop.cues)):
+            if stop.cues[given](state):
+                st.session_state[CUES_GIVEN] = given + 1
+                return
+    move(1)
+
+
+def back() -> None:
+    """The clicker's: to the start of this stop after a cue, or else to the stop before."""
+    here = session().view.lesson
+    if here and st.session_state.get(CUES_GIVEN):
+        go_to(here)
+    else:
+        move(-1)
+
+
 def strip(study: Study) -> int:
     """Shows the stop, if the lesson is on, and returns the height taken."""
-    state, names = session(), list(STOPS)
+    state = session()
     if (here := state.view.lesson) is None:
         return 0
-    titles = {name: f"{number}. {t(STOPS[name].title)}" for number, name in enumerate(names, 1)}
-    clicker = not (state.page == "steps" and (state.view.mode or "grow") in STEPPING_MODES)
     with st.container(key="lesson", horizontal=True, vertical_alignment="center", wrap=False):
-        with st.container(key="lesson-controls", width="content"):
-            label = t("Stop of the lesson")
-            options = {"format_func": titles.get, "label_visibility": "collapsed", "filter_mode": None}
-            bound(st.selectbox, label, names, key="stop", shows=here, sets=go_to, **options)
-            with st.container(horizontal=True, gap="xsmall", wrap=False):
-                for key, label, by, at_end, shortcut in (
-                    ("lesson-back", t("Previous"), -1, here == names[0], "PageUp"),
-                    ("lesson-next", t("Next stop"), 1, here == names[-1], "PageDown"),
-                ):
-                    look = {"type": "primary"} if by > 0 else {}
-                    keys = shortcut if clicker else None
-                    st.button(
-                        label, key, on_click=move, args=(by,), disabled=at_end, shortcut=keys, width="stretch", **look
-                    )  # type: ignore[arg-type]
-                st.button(t("Leave"), "lesson-leave", on_click=leave, type="tertiary")
+        _controls(here)
         st.html(f'<p class="lesson-text" role="status">{escape(t(STOPS[here].text))}</p>')
     if here == "entropy" and state.page == STOPS[here].page:
         entropy_panel(study)
-    return HEIGHT
+    return HEIGHT_PRESENTING if state.view.present else HEIGHT
+
+
+def _controls(here: str) -> None:
+    names = list(STOPS)
+    titles = {name: f"{number}. {t(STOPS[name].title)}" for number, name in enumerate(names, 1)}
+    with st.container(key="lesson-controls", width="content"):
+        options = {"format_func": titles.get, "label_visibility": "collapsed", "filter_mode": None}
+        bound(st.selectbox, t("Stop of the lesson"), names, key="stop", shows=here, sets=go_to, **options)
+        with st.container(key="lesson-buttons", horizontal=True, gap="xsmall", wrap=False):
+            st.button(
+                t("Previous"),
+                "lesson-back",
+                on_click=move,
+                args=(-1,),
+                icon=":material/chevron_left:",
+                disabled=here == names[0],
+                width="stretch",
+            )
+            st.button(
+                t("Next stop"),
+                "lesson-next",
+                on_click=move,
+                args=(1,),
+                type="primary",
+                icon=":material/chevron_right:",
+                icon_position="right",
+                disabled=here == names[-1],
+                width="stretch",
+            )
+            st.button(t("Leave"), "lesson-leave", on_click=leave, type="tertiary")
+        # Hidden: page.js presses them for the keys.
+        st.button("←", "clicker-back", on_click=back)
+        st.button("→", "clicker-forward", on_click=forward)

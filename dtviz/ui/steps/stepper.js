@@ -115,7 +115,12 @@ class Stepper {
     if (!MOVES[event.key] || modified || !this.root.isConnected || this.isForAnother(event)) return;
     event.preventDefault();
     event.stopImmediatePropagation();
-    this.move(this.step + MOVES[event.key]);
+    const by = MOVES[event.key];
+    if (this.step + by >= 0 && this.step + by <= this.data.last) this.move(this.step + by);
+    // The lesson takes a press past either end, but not one that came before that end was on screen.
+    else if (!this.waiting && !event.repeat) {
+      document.dispatchEvent(new CustomEvent("dtviz-past-the-steps", { detail: by }));
+    }
   }
 
   close() {
