@@ -35,6 +35,8 @@ with st.container(key="evaluate-head", horizontal=True, vertical_alignment="cent
         shows=mode,
         sets=lambda chosen: setattr(session().view, "mode", chosen),
     )
+# A place for each part, or the last one's figures would stay under this one's name while it works.
+places = {name: st.container(key=f"evaluate-part-{name}") if name == mode else st.empty() for name in PARTS}
 # Not a fragment: only a rerun of the whole page interrupts long work.
-with st.container(key=f"evaluate-part-{mode}"):
+with places[mode]:
     PARTS[mode][1](study)

@@ -74,3 +74,12 @@ def test_the_restaurant_leads_to_the_lectures_learning_curve(app):
     assert app.figures() == {"Learning from 1 row": "50.5% ± 5.7", "Learning from 400 rows": "98.8% ± 1.6"}
     expect(app.keyed("learning-chart").locator(".mark-symbol.role-mark path")).to_have_count(24)
     expect(app.keyed("learning-chart").locator(".mark-area path")).to_have_count(2)
+
+
+def test_a_matrix_of_nineteen_classes_is_not_cut_off_on_a_small_screen(visitor):
+    rows = [f"v{number},a class with a long name {number}" for number in range(19)] * 2
+    app = visitor(width=1280, height=720).open("evaluate")
+    app.upload("many.csv", "\n".join(["a,class", *rows]))
+    expect(app.page.locator(".matrix tbody th")).to_have_count(19)
+    hidden = "box => [box.scrollWidth - box.clientWidth, box.scrollHeight - box.clientHeight]"
+    assert app.page.locator(".matrix-box").evaluate(hidden) == [0, 0]

@@ -186,3 +186,10 @@ def test_a_column_that_is_left_out_is_named():
     pinned = sample_workspace("play_tennis")
     (found,) = differences(study_of(pinned), study_of(pinned.with_use(["Wind"], False)))
     assert str(found) == "Attributes on one side only: Wind → none"
+
+
+def test_equal_trees_with_unequal_accuracies_are_explained():
+    why = "The two trees are the same. The trees learned in the folds are not, so the accuracies differ."
+    app = visit("evaluate", sample="play_tennis", mode="compare")
+    assert why in text(app)
+    assert "so the accuracies differ" not in text(press(app, "evaluate-pin"))

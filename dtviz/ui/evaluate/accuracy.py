@@ -14,7 +14,7 @@ from dtviz.analysis.dataset import Part
 from dtviz.analysis.trials import class_codes
 from dtviz.engine.prediction import predict
 from dtviz.i18n import plural
-from dtviz.render.matrix import ROOMY, Side, cell_words, matrix_table
+from dtviz.render.matrix import ROOMY, SNUG, Side, cell_words, matrix_table
 from dtviz.render.palette import class_colour
 from dtviz.ui import shell
 from dtviz.ui.cache import cached
@@ -173,7 +173,9 @@ def _draw_matrix(measured: Measured, shown: list[int], cell: Cell | None) -> Non
 
     codes, counts = measured.confusion.matrix(shown)
     html = matrix_table([measured.side(code) for code in codes], counts, language(), cell, measured.confusion.classes)
-    data = {"table": html, "identity": measured.identity, "height": shell.rest_of_window(HEAD, at_least=420)}
+    # A matrix that is cut off looks complete, so only the largest scroll in a box of their own.
+    height = "none" if len(codes) <= SNUG else shell.rest_of_window(HEAD, at_least=420)
+    data = {"table": html, "identity": measured.identity, "height": height}
     _matrix(key="evaluate-matrix", data=data, on_pick_change=clicked)
 
 
@@ -221,8 +223,11 @@ def _rows(measured: Measured, shown: list[int], cell: Cell | None) -> None:
         st.caption(t("Every one of these rows is predicted rightly."))
         return
     frame = _frame(measured, which[:MOST_ROWS])
+    # Streamlit sizes a column by its first rows, which cuts off longer classes further down.
+    widths = {name: max(frame[name].astype(str).str.len().max(), len(name)) for name in frame.columns[:2]}
     st.dataframe(
         frame,
+        column_config={name: st.column_config.Column(width=min(24 + 6 * int(n), 220)) for name, n in widths.items()},
         height=min(38 + 28 * len(frame), 458),
         row_height=28,
         placeholder="?",

@@ -30,6 +30,7 @@ PAIRS = {
     "pruning": msg("Unpruned against pruned"),
     "pinned": msg("Pinned against present"),
 }
+SAME = msg("The two trees are the same.")
 HEAD, MOST_STEPS = 260, 3  # pixels above the trees; conditions that name a place
 
 
@@ -54,7 +55,9 @@ def show(study: Study) -> None:
         lambda: first_differences(left.study.model, right.study.model),
     )
     sentence(*_what_differs(pair, left, right), name="settings")
-    sentence(*_where(left, right, marks), name="nodes")
+    where = st.empty()
+    with where:
+        sentence(*_where(left, right, marks), name="nodes")
     status, slots = st.container(), []
     for number, (column, side) in enumerate(zip(st.columns(2, gap="medium"), (left, right), strict=True)):
         with column:
@@ -66,8 +69,12 @@ def show(study: Study) -> None:
     for number, (slot, side) in enumerate(zip(slots, (left, right), strict=True)):
         with slot:
             _figures(side, number, results[number] if results else None)
-    if results:
-        _fold_by_fold(left, right, results)
+    if not results:
+        return
+    if not marks and results[0].accuracy != results[1].accuracy:
+        with where:
+            sentence(t(SAME), t("The trees learned in the folds are not, so the accuracies differ."), name="nodes")
+    _fold_by_fold(left, right, results)
 
 
 def _pin() -> None:
@@ -103,7 +110,7 @@ def _what_differs(pair: str, left: Side, right: Side) -> list[str]:
 
 def _where(left: Side, right: Side, marks: list[tuple[Place, Place]]) -> list[str]:
     if not marks:
-        return [t("The two trees are the same.")]
+        return [t(SAME)]
     (here, there), one, other = marks[0], left.study.model, right.study.model
     steps = path_text(one.schema, one.tree, here, language())
     path = " › ".join(steps if len(steps) <= MOST_STEPS else ["…", *steps[-MOST_STEPS:]]) or t("the root")

@@ -27,9 +27,9 @@ def show(study: Study) -> None:
     ranked = np.lexsort((tests == 0, -bits.round(9))).tolist()
     shares, shown = bits / (bits.sum() or 1), ranked[:MOST_BARS]
     words = [t("The finished tree tests {used} of the {all} attributes.", used=int((tests > 0).sum()), all=len(tests))]
-    words += [t("The charts show the first {n}.", n=MOST_BARS)] * (len(ranked) > MOST_BARS)
     if not tests.all():
         words.append(t("One that it leaves out may still matter, if another says the same."))
+    words += [t("The charts show the first {n}.", n=MOST_BARS)] * (len(ranked) > MOST_BARS)
     sentence(*words, name="used")
     left, right = st.columns(2, gap="medium")
     with left:
