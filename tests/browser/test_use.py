@@ -150,3 +150,14 @@ def test_awkward_text_stays_text(app):
     upload(app, "use-rows", "<u>.csv", b"a.b\n$b$ :smile: <i>y</i>\n**z**\n")
     expect(app.keyed("use-file")).to_contain_text("never seen")
     assert "“$b$ :smile: <i>y</i>” and “**z**”" in texts(".st-key-use-file")[0]
+
+
+def test_the_form_keeps_its_row_if_the_fields_load_after_a_second_run(app):
+    held = []
+    app.page.route("**/TextInput.*.js", lambda route: held.append(route))
+    app.open("use?sample=purchase&mode=predict")
+    app.click(app.page.locator(".node .toggle").first, force=True)
+    assert held
+    for route in held:
+        route.continue_()
+    expect(field(app, "Idade")).to_have_value("25")

@@ -25,7 +25,7 @@ from dtviz.ui.widgets import figures, working
 from dtviz.ui.words import language, md, t
 from dtviz.ui.workspace import Source
 
-SHOWN_ROWS, SHOWN_COLUMNS, SHOWN_CLASSES, SHOWN_NOTES = 200, 60, 8, 4
+SHOWN_ROWS, SHOWN_COLUMNS, SHOWN_CLASSES, SHOWN_PROBABILITIES, SHOWN_NOTES = 200, 60, 8, 5, 4
 MOST_IN_WORKBOOK = 3_000_000  # cells; more take minutes to write
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
@@ -178,23 +178,26 @@ def _class_counts(used: InUse, predicted: Predicted) -> None:
 def _preview(used: InUse, predicted: Predicted) -> None:
     """The answers come first here, and last in the download."""
     model, words, table = used.model, language(), predicted.table
-    added = added_columns(model, predicted, used.rule_text(words), words, slice(SHOWN_ROWS))
-    # With many classes, their probabilities would push all else out of sight.
-    shares = added.columns[1 : 1 + predicted.probabilities.shape[1]]
-    added = added.drop(columns=shares[SHOWN_CLASSES:])
+    probabilities, given = predicted.probabilities[:SHOWN_ROWS], predicted.probabilities.shape[1]
+    if given > SHOWN_PROBABILITIES:  # they would push all else out of sight, so the predicted class's stands for them
+        probabilities = np.take_along_axis(probabilities, predicted.outcomes["label"][:SHOWN_ROWS, None], 1)
+    top = replace(predicted, probabilities=probabilities)
+    added = added_columns(model, top, used.rule_text(words), words, slice(SHOWN_ROWS))
     added[added.columns[0]] = added.iloc[:, 0].map(spell)
     shown = pd.concat([added, table.iloc[:SHOWN_ROWS, :SHOWN_COLUMNS].reset_index(drop=True)], axis=1)
     shown = shown.astype(dict.fromkeys(shown.select_dtypes("category"), "str")).set_axis(shown.index + 1)
-    percentages = dict.fromkeys(shares, st.column_config.NumberColumn(format="percent"))
+    shares = added.select_dtypes("float").columns
+    shown[shares] = shown[shares].round(3)  # the grid would cut the digits off instead
+    percentages = dict.fromkeys(shares, st.column_config.NumberColumn(format="percent", step=0.001))
     st.dataframe(
         shown, column_config=percentages, height=min(38 + 28 * len(shown), 430), row_height=28, placeholder="?"
     )
     notes = []
-    if len(table) > SHOWN_ROWS or table.shape[1] > SHOWN_COLUMNS or len(shares) > SHOWN_CLASSES:
+    if len(table) > SHOWN_ROWS or table.shape[1] > SHOWN_COLUMNS or given > SHOWN_PROBABILITIES:
         notes.append(t("This is the start of the table; the download has all of it."))
     if (predicted.outcomes["weight"] < 1).any():
         notes.append(t("A row with an unknown value on its way is shared among leaves, and gets its heaviest rule."))
-    if len(shares) < len(model.schema.classes):
+    if given < len(model.schema.classes):
         notes.append(t("With so many rows and classes, only the probability of the predicted class is given."))
     st.caption(" ".join(notes))
 

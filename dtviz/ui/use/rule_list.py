@@ -96,7 +96,7 @@ def table_html(used: InUse, listing: Listing, positions: Iterable[int], column: 
 
 def _cells(used: InUse, listing: Listing, word: Wording, position: int) -> list[str]:
     number, original = language().number, listing.originals[listing.leaf(position)]
-    first = [number(position + 1), "", used.class_html(original.label)]
+    first = [number(position + 1), "", f"<span>{used.class_html(original.label)}</span>"]
     if not listing.pruned:
         first[1] = conditions_html(word, original.conditions, original.conditions)
         return [*first, number(original.rows), _percent(original.accuracy)]
@@ -118,7 +118,9 @@ def _percent(share: float) -> str:
 
 def conditions_html(word: Wording, original: Conditions, left: Conditions) -> str:
     """What is `left` of a rule's conditions, and then those that were dropped, struck out."""
-    kept = " ∧ ".join(f"<span>{escape(term)}</span>" for term in word.terms(left)) or escape(t("always"))
+    # Each ∧ stays with the term before it, so that none is left on a line of its own.
+    terms = "\u00a0∧</span> <span>".join(map(escape, word.terms(left)))
+    kept = f"<span>{terms or escape(t('always'))}</span>"
     dropped = word.terms(tuple(condition for condition in original if condition not in left))
     struck = " ".join(f"<del>{escape(term)}</del>" for term in dropped)
     return f"{kept}<small>{struck}</small>" if dropped else kept
@@ -140,5 +142,5 @@ def formulas_html(used: InUse, listing: Listing) -> str:
         if len(positions) > most:
             lines.append(f"<p><b>∨</b> {escape(t('{n} more, in the download', n=len(positions) - most))}</p>")
         body = "".join(lines) or f"<p><b>⇔</b> {escape(t('never'))}</p>"
-        parts.append(f'<div class="formula"><h4>{used.class_html(code)}</h4>{body}</div>')
+        parts.append(f'<div class="disjunction"><h4>{used.class_html(code)}</h4>{body}</div>')
     return "".join(parts)

@@ -134,6 +134,8 @@ def _about(used: InUse, listing: Listing, form: str) -> Iterator[Message]:
     elif not (pruned := listing.pruned):
         yield plural("{n} rule.", "{n} rules.", len(listing.originals))
         yield msg("Rows and accuracy are on the training rows. Pick a rule to see its path.")
+        if (listing.keys["rows"].round(2) % 1).any():
+            yield msg("A row with an unknown value counts in several rules, as fractions.")
     else:
         if pruned.judged_on == "validation":
             yield msg("Rows and accuracy are on the validation rows, which judged the pruning.")
