@@ -16,6 +16,8 @@ def pruning_chart(
     values = {"n": nodes, "accuracy": accuracy}
     label = t("{n} nodes: {accuracy:.1%}", **values) if nodes > 1 else t("One leaf: {accuracy:.1%}", **values)
     chart = size_chart(curve, held_out, [Marker(label, nodes, accuracy, pruned=True)], t, palette, size)
-    line = alt.Chart(rows_of(trail[["nodes", "accuracy"]])).mark_line(color=PRUNED, strokeWidth=3, clip=True)
-    chart.layer.insert(1, line.encode(x="nodes:Q", y="accuracy:Q"))
+    points = rows_of(trail[["nodes", "accuracy"]].assign(way=t("Pruning")))
+    stroke = alt.Stroke("way:N", scale={"range": [PRUNED]}, legend={"symbolType": "stroke"})
+    line = alt.Chart(points).mark_line(strokeWidth=3, clip=True)
+    chart.layer.insert(1, line.encode(x="nodes:Q", y="accuracy:Q", stroke=stroke))
     return chart

@@ -14,13 +14,16 @@ from dtviz.i18n import msg, plural
 from dtviz.render.contest import candidate_name
 from dtviz.render.parting import text
 from dtviz.ui import node_panel
+from dtviz.ui.session import session
 from dtviz.ui.steps import stage
 from dtviz.ui.steps.stage import control, said, show
 from dtviz.ui.study import Study
 from dtviz.ui.words import language, md, t
 
 MOST_ATTRIBUTES = 10  # asked about at a time
-FIELD, NAME, BUTTON, LIST = 78, 104, 50, 72  # pixels
+BUTTON, LIST = 50, 72  # pixels of height
+FIELD, NAME = (78, 150), (104, 150)  # the least and the most pixels of width
+LETTER = 6.8  # pixels, about
 SIGNS = {"right": ":green[✓] ", "wrong": ":red[✗] ", "unreadable": ":red[?] "}
 
 
@@ -80,17 +83,29 @@ def _form(node: NodeScores, asked: list[Question], marks: list[Mark], answers: d
         for mark in marks
     )
     st.html(f"<style>.st-key-steps-sheet {{ max-height: {room}; }} {frames}</style>")
+    names = {
+        working: candidate_name(node, working.position, language()) if working else t("This node")
+        for working in dict.fromkeys(question.working for question in asked)
+    }
+    name_width = max(_width(name, *NAME, 1.2) for name in names.values())
     with st.form("steps-form", border=False):
         with st.container(key="steps-sheet"):
             for working, group in groupby(asked, lambda question: question.working):
-                name = candidate_name(node, working.position, language()) if working else t("This node")
-                with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-                    st.html(f'<p class="sheet-row" title="{text(name)}">{text(name)}</p>', width=NAME)
+                name = text(names[working])
+                with st.container(horizontal=True, wrap=False):
+                    st.html(f'<p class="sheet-row" title="{name}">{name}</p>', width=name_width)
                     with st.container(horizontal=True, vertical_alignment="bottom"):
                         for question in group:
                             label = signs.get(question.key, "") + md(question.label)
-                            st.text_input(label, key=keys[question.key], width=FIELD, autocomplete="off")
+                            width = _width(f"✓{t(question.label)}", *FIELD)
+                            st.text_input(label, key=keys[question.key], width=width, autocomplete="off")
         st.form_submit_button(md("Check"), type="primary", icon=":material/check:", on_click=hand_in)
+
+
+def _width(words: str, least: int, most: int, scale: float = 1) -> int:
+    """Room for the longest word, which would else be broken."""
+    scale *= 1.2 if session().view.present else 1
+    return min(max(least, round(max(map(len, words.split()), default=0) * LETTER * scale)), most)
 
 
 def _verdict(node: NodeScores, marks: list[Mark], asked: int) -> None:
