@@ -76,7 +76,7 @@ def test_a_forced_leaf_says_so():
     assert (tree.size, tree["stop"][1]) == (6, Stop.BY_HAND)
 
 
-@pytest.mark.parametrize("rule", [{"max_depth": 0}, {"min_gain": 0.9}, {"significance": 0.001}, {"min_rows": 50}])
+@pytest.mark.parametrize("rule", [{"max_depth": 0}, {"min_gain": 0.98}, {"significance": 0.001}, {"min_rows": 50}])
 def test_a_hand_overrides_the_rules_for_stopping(rule):
     model = model_of(study("play_tennis").table, Options(**rule))
     assert (model.tree.size, built(model, {(): Forced(0)}).tree.size) == (1, 4)

@@ -14,9 +14,9 @@ def test_the_last_step_is_the_tree_on_explore(sample, preset, method):
     assert steps.tree_after(steps.at(0).cuts) is explored.model.history.grown
 
 
-@pytest.mark.parametrize("sample", ["credit-g", "diabetes"])
-def test_each_decision_finds_its_subtree_and_each_cut_does_what_it_says(sample):
-    steps = PruningSteps.of(study(sample, prune=True, method="error_based").model)
+@pytest.mark.parametrize(("sample", "preset"), [("credit-g", "id3"), ("diabetes", "c45")])
+def test_each_decision_finds_its_subtree_and_each_cut_does_what_it_says(sample, preset):
+    steps = PruningSteps.of(study(sample, preset, prune=True, method="error_based").model)
     assert set(steps.decisions["verdict"]) == set(Verdict)
     seen = []
     for number in range(1, steps.last):
