@@ -8,7 +8,7 @@ import streamlit as st
 from dtviz.render import arithmetic
 from dtviz.tables import MAX_BYTES
 from dtviz.ui.session import session
-from dtviz.ui.words import t
+from dtviz.ui.words import language, t
 
 BASE_FONT = 15  # pixels in a rem, outside the presentation mode
 _HERE = Path(__file__).parent
@@ -18,11 +18,51 @@ _SCRIPT = (_HERE / "page.js").read_text("utf-8")
 _PRESENTING = (_HERE / "present.css").read_text("utf-8")
 
 
+def _streamlits_words() -> dict[str, list[tuple[str, str]]]:
+    """For page.js: by place, a pattern of Streamlit's English and our wording."""
+    return {
+        "[role=listbox][data-empty]": [
+            ("No results", t("No results")),
+            (r"You can only select up to (\d+) .*", t("At most {count}. Remove one first.", count="$1")),
+        ],
+        "[role=option][data-key^=__]": [
+            ("Select all", t("Select all")),
+            (r"Select (\d+) matches", t("Select these {count}", count="$1")),
+            ("Add: (.*)", t("Add: {text}", text="$1")),
+        ],
+        "[data-testid=stMainMenuList]": [
+            ("System", t("System")),
+            ("Light", t("Light")),
+            ("Dark", t("Dark")),
+            ("Print", t("Print")),
+            ("Record screen", t("Record screen")),
+        ],
+        "[data-testid=stTooltipContent]": [
+            ("Fullscreen", t("Fullscreen")),
+            ("Close fullscreen", t("Close fullscreen")),
+            ("Download as CSV", t("Download as CSV")),
+            ("Download as PNG", t("Download as PNG")),
+            ("Show/hide columns", t("Show or hide columns")),
+            ("Show data", t("Show the data")),
+            ("Show chart", t("Show the chart")),
+            ("Search", t("Search the table")),
+            ("Add row", t("Add a row")),
+            (r"Delete row\(s\)", t("Remove the ticked rows")),
+        ],
+        "[data-testid=stSpinner]": [
+            (r"\((\d+)\.(\d) seconds?\)", f"({language().decimal('$1.$2')} s)"),
+            (r"\((\d+) minutes?, (\d+)\.\d seconds?\)", "($1 min $2 s)"),
+        ],
+    }
+
+
 def apply() -> None:
     # Streamlit's uploader speaks only English, so styles/app.css writes these over its words.
     words = {"upload": t("Choose a file"), "limit": t("or drop one here, up to {size} MB", size=MAX_BYTES // 2**20)}
     variables = "".join(f"--words-{name}: {json.dumps(text, ensure_ascii=False)};" for name, text in words.items())
     st.html(f"<style>:root {{{variables}}}\n{_ALWAYS}\n{_PRESENTING if session().view.present else ''}</style>")
-    script = f"{{{_SCRIPT}}} document.documentElement.lang = {json.dumps(session().view.language.code)};"
+    code = session().view.language.code
+    wording = json.dumps({} if code == "en" else _streamlits_words())
+    script = f"window.dtvizWords = {wording}; document.documentElement.lang = {json.dumps(code)}; {{{_SCRIPT}}}"
     st.container(key="script").html(f"<script>{script}</script>", unsafe_allow_javascript=True)
     st.logo(ICON, size="medium")

@@ -42,8 +42,27 @@ function walkTheLessonByKey() {
   document.addEventListener("dtviz-past-the-steps", (event) => move(event.detail));
 }
 
+// Streamlit has no setting for these words of its own. Only text is changed, so React keeps its elements.
+function translateStreamlitsWords() {
+  new MutationObserver(() => {
+    for (const [place, wordings] of Object.entries(window.dtvizWords)) {
+      for (const element of document.querySelectorAll(place)) {
+        const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+        while (walker.nextNode()) {
+          const text = walker.currentNode;
+          for (const [english, ours] of wordings) {
+            const worded = text.data.replace(new RegExp(`^${english}$`), ours);
+            if (worded !== text.data) text.data = worded;
+          }
+        }
+      }
+    }
+  }).observe(document.body, { subtree: true, childList: true, characterData: true });
+}
+
 if (!window.dtvizReady) {
   window.dtvizReady = true;
   keepOneHistoryEntryPerPage();
   walkTheLessonByKey();
+  translateStreamlitsWords();
 }

@@ -33,3 +33,32 @@ def test_the_entropy_curve_follows_its_sliders():
     assert "H = 0.0000 bits, of at most log₂ 6 = 2.5850" in text(
         checked(app.slider(key="entropy_load").set_value(100).run())
     )
+
+
+def click(app, key="clicker-forward"):
+    return checked(app.button(key=key).click().run())
+
+
+@pytest.mark.parametrize(
+    ("name", "seen"),
+    [
+        ("tree", ["Gain at Outlook = Sunny", "Every row here is No"]),
+        ("entropy", ["= 1.0000 bits", "= 0.2864 bits", "H = 1.4"]),
+        ("gain_ratio", ["País wins with 0.3268"]),
+        ("thresholds", ["Thresholds at Temperatura > 54"]),
+        ("costs", ["Outlook wins with 0.2467"]),
+        ("pruning", ["The tree as it stood at", "Reduced-error pruning: 137 →"]),
+    ],
+)
+def test_the_clicker_does_what_a_stop_asks_and_then_moves_on(name, seen):
+    app, names = visit(lesson=name), list(STOPS)
+    for words in seen:
+        assert words not in text(app)
+        assert words in text(click(app))
+    assert state(click(app)).view.lesson == names[names.index(name) + 1]
+
+
+def test_going_back_after_a_cue_starts_the_stop_again():
+    app = click(click(visit(lesson="costs")), "clicker-back")
+    assert "Humidity wins with 0.0231" in text(app)
+    assert state(click(app, "clicker-back")).view.lesson == "missing"

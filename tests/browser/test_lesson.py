@@ -1,0 +1,140 @@
+from urllib.parse import parse_qs, urlparse
+
+import pytest
+from playwright.sync_api import expect
+
+from dtviz.i18n import Language
+from dtviz.ui.lesson.stops import STOPS
+
+PROJECTOR = {"width": 1280, "height": 720}
+GROWTH_STEPS = 11  # PlayTennis: three nodes are scored and split, and five are leaves
+QUESTIONS = 3  # each takes a press to reveal its scores
+
+
+def query(app):
+    return {key: values[0] for key, values in parse_qs(urlparse(app.page.url).query).items()}
+
+
+def stop(app):
+    return app.keyed("stop").locator("input")
+
+
+def key(app, name):
+    app.keyed("clicker-forward").locator("button").wait_for(state="attached")
+    with app.rerun():
+        app.page.keyboard.press(name)
+
+
+def at_step(app, step):
+    expect(app.page.locator(".stepper output")).to_have_text(f"{step} / {GROWTH_STEPS}")
+    expect(app.page.locator(".stepper")).to_have_attribute("data-waiting", "false")
+
+
+@pytest.mark.parametrize(("code", "forward"), [("en", "PageDown"), ("pt-BR", "ArrowRight")])
+def test_a_clicker_alone_gives_the_whole_lesson(visitor, code, forward):
+    app, t = visitor(**PROJECTOR).open(f"?lesson=tree&present=1&lang={code}"), Language(code)
+    for number, (name, here) in enumerate(STOPS.items(), 1):
+        expect(stop(app)).to_have_value(f"{number}. {t(here.title)}")
+        expect(app.page.locator(".lesson-text")).to_have_text(t(here.text))
+        expect(app.page.locator(".lesson-text")).to_be_in_viewport(ratio=1)
+        if name == "growing":
+            at_step(app, 0)
+            for _ in range(GROWTH_STEPS + QUESTIONS):
+                key(app, forward)
+                expect(app.page.locator(".stepper")).to_have_attribute("data-waiting", "false")
+            at_step(app, GROWTH_STEPS)
+        for _ in here.cues:
+            key(app, forward)
+            assert query(app)["lesson"] == name
+        key(app, forward)
+    assert query(app)["lesson"] == "evaluation"
+
+
+def test_the_clicker_goes_back_out_of_a_stop_with_steps(app):
+    app.open("?lesson=growing")
+    at_step(app, 0)
+    key(app, "PageUp")
+    expect(stop(app)).to_have_value("3. Information gain")
+    key(app, "ArrowLeft")
+    expect(stop(app)).to_have_value("2. Entropy")
+
+
+def test_the_clicker_works_after_the_mouse_has_used_a_control(app):
+    app.open("?lesson=gain_ratio")
+    app.choose("criterion", "Gain ratio")
+    key(app, "ArrowRight")
+    expect(stop(app)).to_have_value("7. Numeric thresholds")
+
+    stop(app).click()
+    app.click(app.page.get_by_role("option", name="2. Entropy"))
+    key(app, "PageDown")
+    expect(app.page.locator(".formula").first).to_contain_text("= 1.0000 bits")
+    app.keyed("entropy_load").locator("input").focus()
+    key(app, "PageDown")
+    expect(app.page.locator(".formula").first).to_contain_text("= 0.2864 bits")
+
+
+def test_leaving_brings_back_the_users_table_settings_and_page(app):
+    app.open().upload("mine.csv", "x,class\na,Y\nb,N\na,Y\n")
+    app.choose("criterion", "Gain ratio")
+    app.go("Use")
+    app.press("Start the lesson")
+    expect(app.page.locator(".title h1")).to_have_text("PlayTennis")
+    app.press("Next stop")
+    app.press("Leave")
+    expect(app.page.locator(".title h1")).to_contain_text("mine")
+    expect(app.keyed("lesson")).to_have_count(0)
+    assert (urlparse(app.page.url).path, query(app)["criterion"]) == ("/use", "gain_ratio")
+
+
+@pytest.mark.parametrize(
+    ("locale", "upload", "accuracy"),
+    [("pt-BR", "Escolher arquivo", "Acurácia de treinamento"), ("pt-PT", "Escolher ficheiro", "Acerto no treino")],
+)
+def test_a_portuguese_browser_opens_in_portuguese(visitor, locale, upload, accuracy):
+    app = visitor(locale=locale).open()
+    assert app.figures()[accuracy] == "100,0%"
+    expect(app.page.get_by_text("Ganho na raiz")).to_be_visible()
+    expect(app.page.locator("html")).to_have_attribute("lang", locale)
+    words = app.keyed("upload").locator("[data-testid=stFileUploaderDropzone] button p")
+    assert words.evaluate("p => getComputedStyle(p, '::after').content") == f'"{upload}"'
+
+
+def test_streamlits_own_words_are_in_portuguese_and_a_users_are_not_touched(visitor):
+    app = visitor(locale="pt-BR").open()
+    app.upload("mine.csv", "No results,class\na,Y\nb,N\na,Y\n")
+    box = app.keyed("target").locator("input")
+    box.click()
+    box.fill("No res")
+    expect(app.page.get_by_role("option")).to_have_text(["No results"])
+    box.fill("zzz")
+    expect(app.page.get_by_role("option")).to_have_text(["Nenhum resultado"])
+    app.page.keyboard.press("Escape")
+    app.page.get_by_test_id("stMainMenu").click()
+    expect(app.page.get_by_role("menuitem", name="Imprimir")).to_be_visible()
+
+
+def test_the_language_switch_keeps_the_view(app):
+    app.open("?lesson=costs")
+    app.select("language", "Português (Brasil)")
+    expect(stop(app)).to_have_value("9. Atributos com custos")
+    expect(app.page.get_by_text("Humidity vence com 0,0231")).to_be_visible()
+    assert query(app)["lang"] == "pt-BR"
+    app.select("language", "English")
+    expect(app.page.get_by_text("Humidity wins with 0.0231")).to_be_visible()
+
+
+def test_presentation_mode_enlarges_the_type_and_hides_clutter(visitor):
+    app = visitor(**PROJECTOR).open("?lesson=tree")
+    clutter = [app.keyed(name).first for name in ("upload", "target", "language", "download")]
+    size = lambda: app.page.locator(".lesson-text").evaluate("p => parseFloat(getComputedStyle(p).fontSize)")  # noqa: E731
+    usual = size()
+    for control in clutter:
+        expect(control).to_be_visible()
+    app.toggle("present")
+    for control in clutter:
+        expect(control).to_be_hidden()
+    assert size() >= 1.2 * usual
+    expect(app.keyed("tree")).to_be_in_viewport(ratio=1)
+    app.press("Next stop")
+    expect(stop(app)).to_have_value("2. Entropy")
