@@ -149,7 +149,7 @@ def test_a_large_tree_is_folded_in_a_notebook(name):
     assert 3 < sum(element.get("class") == "node" for element in drawing.iter()) < 100
 
 
-@pytest.mark.parametrize("page", ["library.md", "formats.md"])
+@pytest.mark.parametrize("page", ["library.md", "formats.md", "methods.md"])
 def test_the_examples_in_the_docs(page, tmp_path, monkeypatch):
     blocks = re.findall(r"```pycon\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.DOTALL)
     examples = "\n".join(blocks).replace("sample_data/", f"{SAMPLES.as_posix()}/")

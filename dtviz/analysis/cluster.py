@@ -81,6 +81,8 @@ def _next_result(client: Any, address: str, finished: SimpleQueue[Any]) -> tuple
             continue
         if isinstance(result, ClusterError):
             raise result
+        if isinstance(result, TimeoutError):
+            raise ClusterError(msg("The Dask cluster has no worker. Start one, then try again.")) from result
         if isinstance(result, Exception):
             raise ClusterError(msg("The Dask cluster failed: {error}", error=repr(result)[:300])) from result
         return result

@@ -36,7 +36,6 @@ class _Writer:
         self.branches = np.flatnonzero(working.branch_weights > 0)
         self.known = float(working.known.sum())
         self.by_gini = self.options.criterion == "gini"
-        self.comma = "; " if t.decimal(".") == "," else ", "
 
     def lines(self) -> Iterator[Line]:
         working, t, name = self.working, self.t, self.name
@@ -90,7 +89,9 @@ class _Writer:
 
     def _impurity(self, name: str, counts: Floats) -> Line:
         shown = counts if len(counts) <= MOST_CLASSES else counts[counts > 0]
-        listed = _sum([self.t.number(count) for count in shown[: MOST_CLASSES + 1]], self.comma, MOST_CLASSES)
+        numbers = [self.t.number(count) for count in shown[: MOST_CLASSES + 1]]
+        has_commas = self.t.decimal(".") == "," or "," in "".join(numbers)
+        listed = _sum(numbers, "; " if has_commas else ", ", MOST_CLASSES)
         present = counts[counts > 0]
         if self.by_gini:
             squares = [f"({self._fraction(count, present.sum())})²" for count in present[: MOST_CLASSES + 1]]

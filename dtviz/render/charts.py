@@ -62,6 +62,10 @@ def gains_chart(node: NodeScores, t: Language, palette: Palette, most: int = 12,
         scored = test["excluded"] in (Excluded.NO, Excluded.BELOW_AVERAGE) or test["score"] > 0
         figure = t.number(test["score"], 4) if scored else ""
         mark = " ✓" if position == node.chosen else f"  {_short_reason(test['excluded'], t)}" if why else ""
+        if position == node.chosen and cut and (tested := node.tree.nodes[node.place.node])["threshold"] != cut[0]:
+            # A raised subtree keeps the threshold that was best for fewer rows.
+            value = value_text(attributes[position], tested["threshold"], tested["margin"], t)
+            mark += " " + t("tested at {value}", value=value)
         role = "chosen" if position == node.chosen else "excluded" if why else "candidate"
         bars.append((position, name, float(test["score"]), (figure + mark).strip(), role, t(why) if why else figure))
     frame = pd.DataFrame(bars, columns=["attribute", "name", "score", "label", "role", "note"])

@@ -137,7 +137,7 @@ class TreeView {
   // The whole drawing if it can be read so, and otherwise the part that matters.
   framed(places, from) {
     const { camera } = this;
-    const k = Math.max(camera.fitScale, this.data.small ? 0 : 0.85 * this.data.readable);
+    const k = Math.max(camera.fitScale, this.data.least);
     const [width, height] = camera.room;
     const root = positionOf(this.nodes.get("0"));
     const { x, y } = from ?? { x: width / 2 - k * root.x, y: 0, k };

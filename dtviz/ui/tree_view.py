@@ -116,7 +116,7 @@ def tree_view(
         "pickable": on_pick is not None,
         "inView": [place_id(place) for place in state.in_view],
         "room": None if state.by_hand or whole else room,
-        "small": tree.size <= folds.SMALL_TREE,
+        "least": _least_type(tree, type_size, growing=grown is not None) / TEXT_SIZE,
         "byHand": state.by_hand,
         "answered": memory.answered,
         "readable": type_size / TEXT_SIZE,
@@ -127,6 +127,13 @@ def tree_view(
         "words": _words(t),
     }
     _component(key=key, data=data, on_pick_change=lambda: answer("pick"), on_fold_change=lambda: answer("fold"))
+
+
+def _least_type(tree: Tree, type_size: int, growing: bool) -> float:
+    """Pixels. A small tree is shown whole, unless it is growing: then room for the nodes to come gives way."""
+    if tree.size > folds.SMALL_TREE:
+        return 0.85 * type_size
+    return 0.75 * type_size if growing else 0
 
 
 def _wanted(

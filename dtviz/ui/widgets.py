@@ -35,11 +35,25 @@ def bound(
             st.session_state[key] = shows
         st.session_state[f"_worded:{key}"] = word(shows)
 
-    def changed() -> None:
-        if not echoes.is_echo(key, st.session_state[key]):
-            sets(st.session_state[key])
+    st.session_state[last := f"_shown:{key}"] = shows
 
-    widget(label, *args, key=key, on_change=changed, **more)
+    def changed() -> None:
+        # A browser that is behind still sends the value of a widget that has gone, which looks like a change.
+        if (value := st.session_state[key]) != st.session_state[last] and not echoes.is_echo(key, value):
+            st.session_state[last] = value
+            sets(value)
+
+    start = _starting_at(shows, widget.__name__, args[0] if args else more.get("options"))
+    widget(label, *args, key=key, on_change=changed, **start | more)
+
+
+def _starting_at(value: Any, widget: str, options: Any) -> dict[str, Any]:
+    """A value is sent only in the run that sets it. A widget whose script loads after that starts at its default."""
+    if widget in ("selectbox", "radio"):
+        return {"index": list(options).index(value)} if value in list(options) else {}
+    if widget in ("segmented_control", "multiselect", "pagination"):
+        return {"default": value}
+    return {"value": value}
 
 
 @contextmanager

@@ -100,6 +100,12 @@ def test_a_cluster_of_one_thread_is_refused():
         list(cluster.run_on_cluster(single.scheduler_address, problem_of("iris"), fold_pieces(150)))
 
 
+def test_a_cluster_without_workers_is_named(monkeypatch):
+    monkeypatch.setattr(cluster, "PATIENCE", 1)
+    with local_cluster(n_workers=0, processes=False) as empty, pytest.raises(cluster.ClusterError, match="no worker"):
+        list(cluster.run_on_cluster(empty.scheduler_address, problem_of("iris"), fold_pieces(150)))
+
+
 def test_a_silent_scheduler_is_named(monkeypatch):
     monkeypatch.setattr(cluster, "PATIENCE", 0.3)
     with socket.socket() as ours:

@@ -56,9 +56,11 @@ class App:
         self.page.on("request", lambda request: self.requests.append(request.url))
         expect.set_options(timeout=PATIENCE / 3)
 
-    def open(self, path=""):
+    def open(self, path="", loaded=True):
         self.page.goto(f"{self.address}/{path}")
         self.wait(0)
+        if loaded:  # each kind of widget has a script of its own, which comes later
+            expect(self.page.get_by_test_id("stSkeleton").filter(visible=True)).to_have_count(0)
         return self
 
     def wait(self, after):

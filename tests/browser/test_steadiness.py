@@ -1,3 +1,5 @@
+import re
+
 import psutil
 import pytest
 from playwright.sync_api import expect
@@ -70,6 +72,21 @@ def test_an_upload_is_not_written_to_disk(address, large):
 def test_another_table_forgets_the_picked_node(app):
     app.open("?sample=play_tennis&node=0").upload("iris.csv", next(SAMPLES.glob("iris.*")).read_bytes())
     expect(app.page.locator("h2.path")).to_have_text("At the root")
+
+
+def test_a_link_keeps_its_settings_when_the_controls_load_late(app):
+    held = []
+    app.page.route(re.compile(r"/(Selectbox|ButtonGroup|Checkbox)\..*\.js"), lambda route: held.append(route))
+    app.open("?sample=iris&algorithm=c45", loaded=False)
+    figures, nodes = app.figures(), app.page.locator(".tree-view[data-ready=true] .node")
+    app.go("Evaluate")
+    app.go("Explore")
+    assert held
+    for route in held:
+        route.continue_()
+    expect(app.keyed("sample").locator("input")).to_have_value("Iris")
+    app.click(nodes.nth(1))
+    assert app.figures() == figures
 
 
 def test_a_grid_offers_no_export_that_would_run_formulas(app):

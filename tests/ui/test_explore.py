@@ -26,6 +26,15 @@ def test_day_is_kept_in_its_sample_and_wins():
     assert root(visit(sample="play_tennis_day")) == "Day"
 
 
+def test_counts_in_thousands_are_listed_with_semicolons():
+    assert "H[1,200; 1,200]" in text(upload(visit(test="0", validation="0"), "a,y\n" + "p,u\nq,v\n" * 2143))
+
+
+def test_a_raised_nodes_bar_gives_the_threshold_that_the_tree_kept():
+    app = visit(sample="diabetes", algorithm="c45", node="0.1.1")
+    assert "✓ tested at 7".encode() in app.get("vega_lite_chart")[0].proto.SerializeToString()
+
+
 def test_a_switch_says_what_it_changed():
     app = visit(sample="purchase_categories")
     checked(app.segmented_control(key="criterion").set_value("gain_ratio").run())

@@ -16,8 +16,9 @@ from dtviz.render.parting import text
 from dtviz.ui import node_panel
 from dtviz.ui.session import session
 from dtviz.ui.steps import stage
-from dtviz.ui.steps.stage import control, said, show
+from dtviz.ui.steps.stage import said, show
 from dtviz.ui.study import Study
+from dtviz.ui.widgets import bound
 from dtviz.ui.words import language, md, t
 
 MOST_ATTRIBUTES = 10  # asked about at a time
@@ -53,7 +54,7 @@ def _attributes(node: NodeScores, sheet: str) -> list[int]:
         return possible
     chosen_at, chosen = st.session_state.get("_steps:checked", (None, []))
     chosen = [one for one in chosen if one in possible] if chosen_at == sheet else possible[:3]
-    control(
+    bound(
         st.multiselect,
         md("Attributes to check"),
         possible,

@@ -18,10 +18,10 @@ from dtviz.ui import node_panel
 from dtviz.ui.cache import cached
 from dtviz.ui.session import session
 from dtviz.ui.steps import stage
-from dtviz.ui.steps.stage import control, said, show
+from dtviz.ui.steps.stage import said, show
 from dtviz.ui.steps.stepper import HEIGHT, current_step, go_to, stepper
 from dtviz.ui.study import Shown, Study
-from dtviz.ui.widgets import heading
+from dtviz.ui.widgets import bound, heading
 from dtviz.ui.words import language, literal, md, t
 
 MOST_BUTTONS, MOST_SCORES = 24, 10
@@ -42,7 +42,7 @@ def part(study: Study, toolbar: DeltaGenerator) -> None:
         st.session_state["_steps:question"] = shown.identity, number
     view.picked = shown.tree.path(step.place)
     with toolbar:
-        control(st.toggle, md("Ask the class"), key="steps-ask", shows=asking, sets=_ask)
+        bound(st.toggle, md("Ask the class"), key="steps-ask", shows=asking, sets=_ask)
 
     left, panel = stage.tree_and_panel()
     with left:
@@ -99,7 +99,7 @@ def _question(study: Study, shown: Shown, node: NodeScores) -> None:
         show(said(msg("Which attribute should be tested here?")))
         st.button(md("Reveal the scores"), type="tertiary", icon=":material/visibility:", on_click=reveal, args=(None,))
     if len(offered) > MOST_BUTTONS:
-        control(
+        bound(
             st.selectbox,
             md("Attribute"),
             offered,

@@ -19,10 +19,10 @@ from dtviz.i18n import InputError, msg
 from dtviz.ui import explore, node_panel
 from dtviz.ui.cache import cached
 from dtviz.ui.steps import stage
-from dtviz.ui.steps.stage import control, said, show
+from dtviz.ui.steps.stage import said, show
 from dtviz.ui.steps.thresholds import threshold_from
 from dtviz.ui.study import Shown, Study
-from dtviz.ui.widgets import heading, working
+from dtviz.ui.widgets import bound, heading, working
 from dtviz.ui.words import language, md, t
 
 KEPT = 20  # tables and settings for which the choices are remembered
@@ -134,7 +134,7 @@ def _controls(desk: _Desk, node: NodeScores, path: Path) -> None:
     usable = cached(("can-part", here), lambda: can_part(node))
     names = {LEAF: t("Leaf: {name}", name=label)} | {attribute: schema.names[attribute] for attribute in usable}
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
-        control(
+        bound(
             st.selectbox,
             md("Attribute to test, or a leaf"),
             list(names),
@@ -145,7 +145,7 @@ def _controls(desk: _Desk, node: NodeScores, path: Path) -> None:
         )
         if wanted != LEAF and schema.attributes[wanted].ordered:
             cut = node.threshold(wanted)
-            control(
+            bound(
                 st.text_input,
                 md("Threshold"),
                 placeholder=value_text(schema.attributes[wanted], cut[0], cut[2], language()) if cut else None,

@@ -13,9 +13,9 @@ from dtviz.i18n import Message, msg
 from dtviz.render.contest import short_sum
 from dtviz.render.parting import text
 from dtviz.ui.steps import stage
-from dtviz.ui.steps.stage import control, said, show
+from dtviz.ui.steps.stage import said, show
 from dtviz.ui.study import Study
-from dtviz.ui.widgets import heading
+from dtviz.ui.widgets import bound, heading
 from dtviz.ui.words import language, md, t
 
 
@@ -38,7 +38,7 @@ def part(study: Study, toolbar: DeltaGenerator) -> None:
     show(pictures.here())
     for side, column in enumerate(st.columns(2, gap="medium")):
         with column, st.container(key=f"steps-side-{side}"):
-            control(
+            bound(
                 st.selectbox,
                 md("Second candidate") if side else md("First candidate"),
                 candidates(node),

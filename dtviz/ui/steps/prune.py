@@ -23,10 +23,10 @@ from dtviz.ui import node_panel
 from dtviz.ui.cache import cached
 from dtviz.ui.session import session
 from dtviz.ui.steps import stage
-from dtviz.ui.steps.stage import control, said, show
+from dtviz.ui.steps.stage import said, show
 from dtviz.ui.steps.stepper import HEIGHT, current_step, go_to, stepper
 from dtviz.ui.study import Shown, Study, pruning_method
-from dtviz.ui.widgets import chart, text_size, working
+from dtviz.ui.widgets import bound, chart, text_size, working
 from dtviz.ui.words import language, md, t
 
 MOST_MARKED = 12  # nodes of the subtree in question, from its top
@@ -115,7 +115,7 @@ def _method(study: Study, method: str) -> None:
     names = {name: t(title) for name, title in PRUNINGS.items()}
     if study.dataset.validation is None:
         names["reduced_error"] = t("Reduced-error pruning (holds out {share:.0%})", share=HELD_OUT / 100)
-    control(
+    bound(
         st.selectbox,
         md("Method of pruning"),
         list(names),

@@ -71,24 +71,6 @@ def draw(shown: Shown, key: str, less: int = 0, **more: Any) -> None:
     )
 
 
-def control(
-    widget: Callable[..., Any], label: str, *args: Any, key: str, shows: Any, sets: Callable[[Any], None], **more: Any
-) -> None:
-    """`bound`, for a widget that comes and goes.
-
-    A browser that is behind still sends the value of one that has gone, and Streamlit takes that for a change.
-    """
-    last = f"_steps:shown:{key}"
-    st.session_state[last] = shows
-
-    def if_changed(value: Any) -> None:
-        if value != st.session_state[last]:
-            st.session_state[last] = value
-            sets(value)
-
-    bound(widget, label, *args, key=key, shows=shows, sets=if_changed, **more)
-
-
 def pictures(study: Study, node: NodeScores) -> RowPictures:
     sample, rows = study.workspace.source.sample, study.dataset.training.rows
     prefix = SAMPLES[sample].row_prefix if sample else ""
@@ -168,7 +150,7 @@ def node_from_list(shown: Shown) -> NodeScores:
         place = Place(tree.step_to(place)[0])  # there is nothing to work out where the classes do not differ
     names = cached(("steps-nodes", shown.identity, language()), lambda: _names(shown, _largest_splits(tree)))
     names = names if place.node in names else names | _names(shown, np.array([place.node]))
-    control(
+    bound(
         st.selectbox,
         t("Node"),
         list(names),

@@ -136,10 +136,7 @@ def _field(attribute: Attribute, position: int, form: _Form) -> None:
     text = None if value is None else one_row.shown_value(attribute, value, language())
     unknown = t("unknown")
     if attribute.ordered:
-        key, text = f"use-value-{position}", text or ""
-        # A value is sent only in the run that sets it, so a field whose code loads later would start blank.
-        default = text if st.session_state.get(key) == text else ""
-        bound(st.text_input, label, default, key=key, shows=text, sets=typed, placeholder=unknown)
+        bound(st.text_input, label, key=f"use-value-{position}", shows=text or "", sets=typed, placeholder=unknown)
         return
     options = list(dict.fromkeys([*attribute.values[:MOST_OPTIONS], *filter(None, [text])]))
     looks = {"index": None, "accept_new_options": True, "placeholder": unknown}
