@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 from dtviz.engine.kernels.compiler import Kernel
@@ -7,3 +9,9 @@ from dtviz.engine.kernels.compiler import Kernel
 def compiled_kernels():
     """Small tables would otherwise test only the plain Python that stands in while kernels compile."""
     Kernel.patience = 0
+
+
+@pytest.fixture(autouse=True)
+def own_main_module(monkeypatch):
+    """AppTest leaves app.py as __main__, which any process spawned later would run."""
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
