@@ -118,10 +118,10 @@ def test_the_language_switch_keeps_the_view(app):
     app.open("?lesson=costs")
     app.select("language", "Português (Brasil)")
     expect(stop(app)).to_have_value("9. Atributos com custos")
-    expect(app.page.get_by_text("Humidity vence com 0,0231")).to_be_visible()
+    expect(app.page.locator(".sentence").first).to_contain_text("Humidity vence com 0,0231")
     assert query(app)["lang"] == "pt-BR"
     app.select("language", "English")
-    expect(app.page.get_by_text("Humidity wins with 0.0231")).to_be_visible()
+    expect(app.page.locator(".sentence").first).to_contain_text("Humidity wins with 0.0231")
 
 
 def test_presentation_mode_enlarges_the_type_and_hides_clutter(visitor):
