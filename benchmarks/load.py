@@ -74,7 +74,7 @@ def student(address: str, owner: int, actions: int, times: Times) -> None:
 
 def analyst(address: str, done: threading.Event) -> list[float]:
     """Fits a large table again and again, with no pause."""
-    user, seconds = User(address), []
+    user, seconds = User(address), list[float]()
     user.upload("large.csv", table(3000, LARGE))
     user.set("more", bool_value=True)
     while not done.is_set():

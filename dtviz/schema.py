@@ -18,6 +18,7 @@ Ints = NDArray[np.integer[Any]]
 
 MAX_CLASSES = 1000
 UNKNOWN = -1  # the code of a blank or unseen category or class
+_UNKNOWN_CLASS = np.int32(UNKNOWN)
 _EPOCH = pd.Timestamp(0, unit="s")
 _SECOND = np.timedelta64(1, "s")
 
@@ -43,17 +44,18 @@ def as_date(seconds: float) -> pd.Timestamp:
 
 def _distinct(column: pd.Series) -> list[Any]:
     """The values that occur, blanks aside, in order of first appearance."""
-    return [value for value in column.dropna().unique().tolist() if spell(value).strip()]
+    found = column.unique()
+    return [value for value in found[~pd.isna(found)].tolist() if spell(value).strip()]
 
 
-def _codes(column: pd.Series, names: tuple[str, ...]) -> Ints:
+def _codes(column: pd.Series, names: tuple[str, ...], unknown: np.generic = _UNKNOWN_CLASS) -> NDArray[Any]:
     if isinstance(column.dtype, pd.CategoricalDtype):
         codes, found = column.cat.codes.to_numpy(), column.cat.categories
     else:
         codes, found = pd.factorize(column)
     position = {name: code for code, name in enumerate(names)}
     # pandas codes a blank as −1, which picks the last entry.
-    return np.array([*(position.get(spell(value), UNKNOWN) for value in found), UNKNOWN], np.int32)[codes]
+    return np.array([*(position.get(spell(value), unknown) for value in found), unknown], type(unknown)).take(codes)
 
 
 @dataclass(frozen=True)
@@ -85,8 +87,7 @@ class Attribute:
     def encode(self, column: pd.Series) -> Floats:
         """Numbers as they are, dates as seconds since 1970, categories as codes; NaN where unknown."""
         if self.kind == "nominal":
-            codes = _codes(column, self.values)
-            return np.where(codes == UNKNOWN, np.nan, codes)
+            return _codes(column, self.values, np.float64("nan"))
         if isinstance(column.dtype, pd.CategoricalDtype):
             column = column.astype(object)
         try:

@@ -23,7 +23,7 @@ from dtviz.engine.kernels.records import (
     Scratch,
     Table,
 )
-from dtviz.engine.kernels.scan import TOTAL, scan_weighted, scan_whole
+from dtviz.engine.kernels.scan import TOTAL, scan_two_classes, scan_weighted, scan_whole
 from dtviz.engine.kernels.tally import score_nominal, set_gain
 
 AVERAGE_SLACK = 1e-3
@@ -34,7 +34,7 @@ def score_attributes(
     table: Table, policy: Policy, scratch: Scratch, rows: Rows, present: Array, lists: Array, start: int, trace: Array
 ) -> None:
     """Fill `scratch.scores`. `present` is the node's class counts. See `scan_weighted` for `trace`."""
-    count, whole, weight, plain_weight = len(rows.keys), not policy.weighted, 0.0, 0.0
+    count, whole, weight, plain_weight = len(rows.keys), True, 0.0, 0.0
     for index in range(count):
         scratch.weight_of[rows.keys[index] & ROW_MASK] = rows.weights[index]
         whole &= rows.weights[index] == 1
@@ -119,8 +119,11 @@ def _score_ordered(
         test["excluded"] = Excluded.ONE_VALUE.value if known else Excluded.ALL_UNKNOWN.value
         return
     side = smallest_side(policy, known_rows, len(table.class_weights))
-    if whole and policy.criterion != Criterion.GINI and len(trace) == 0:
+    plain = policy.criterion != Criterion.GINI and len(trace) == 0 and not policy.weighted
+    if plain and whole:
         cut = scan_whole(table, policy, scratch, attribute, keys[:known], present, side, weight)
+    elif plain and len(present) == 2:
+        cut = scan_two_classes(table, policy, scratch, attribute, keys[:known], present, side, weight)
     else:
         cut = scan_weighted(table, policy, scratch, attribute, keys[:known], present, side, weight, known_rows, trace)
         for index in range(min(len(trace) // 2, known)):

@@ -90,7 +90,7 @@ def prune_by_estimates(
 
 @helper
 def _group(table: Table, policy: Policy, node: Array, rows: Rows) -> Groups:
-    return group_training_rows(table, policy, node["attribute"], node["bound"], rows)
+    return group_training_rows(table, policy, int(node["attribute"]), float(node["bound"]), rows)
 
 
 @tight

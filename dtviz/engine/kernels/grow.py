@@ -154,8 +154,8 @@ def _significant(table: Table, policy: Policy, groups: Groups) -> bool:
     return statistic >= freedom * (1 - spread + policy.z * math.sqrt(spread)) ** 3
 
 
-def new_top(depth: int = 0) -> Array:
+def new_top() -> Array:
     """The record of a root, ready for `grow_subtrees`."""
     top = np.zeros(1, NODE)
-    top["attribute"], top["depth"], top["share"] = NONE, depth, 1.0
+    top["attribute"], top["share"] = NONE, 1.0
     return top

@@ -5,6 +5,8 @@ import numpy as np
 from dtviz.engine.kernels.compiler import helper, tight
 from dtviz.engine.kernels.records import ROW_MASK, UNKNOWN_KEY, Array, Groups, Rows, Scratch, Split
 
+FEW_BRANCHES = 4
+
 
 @tight
 def known_count(keys: Array) -> int:
@@ -30,11 +32,17 @@ def merge(first: Array, second: Array, merged: Array) -> None:
         merged[len(first) + index] = second[index]
 
 
+@tight
+def _sifted(groups: Groups) -> bool:
+    """With unknown values and few branches, picking each child's keys out is quicker than parting and merging them."""
+    return len(groups.shares) <= FEW_BRANCHES and groups.starts[-2] < groups.starts[-1]
+
+
 @helper
 def partition(scratch: Scratch, groups: Groups, lists: Array, start: int) -> None:
     """Put each list in the order of the groups, in place and stably."""
     starts, branch_of, spare, count = groups.starts, scratch.branch_of, scratch.spare, len(groups.keys)
-    if len(lists) == 0:
+    if len(lists) == 0 or _sifted(groups):
         return
     for branch in range(len(starts) - 1):
         for index in range(starts[branch], starts[branch + 1]):
@@ -76,26 +84,33 @@ def _part_in_many(keys: Array, branch_of: Array, spare: Array, starts: Array, pl
 @helper
 def child_lists(scratch: Scratch, split: Split, branch: int, rows: Rows) -> tuple[Array, int]:
     """A child's lists and where they start: a stretch of its parent's, or a copy if it shares unknown rows."""
-    starts, keys, lists = split.groups.starts, split.groups.keys, split.lists
+    starts, lists, passes, sifted = split.groups.starts, split.lists, scratch.branch_of, _sifted(split.groups)
     own, own_end = split.start + starts[branch], split.start + starts[branch + 1]
     shared = len(rows.keys) - (own_end - own)
-    if shared == 0 or len(lists) == 0:
+    if len(lists) == 0 or (shared == 0 and not sifted):
         return lists, own
-    other, other_end = split.start + starts[-2], split.start + starts[-1]
-    some_withheld, passes = shared < other_end - other, scratch.branch_of
-    if some_withheld:
-        for index in range(starts[-2], starts[-1]):
-            passes[keys[index] & ROW_MASK] = 0
+    other, other_end = split.start + (0 if sifted else starts[-2]), split.start + starts[-1]
+    some_stay = sifted or shared < other_end - other
+    if some_stay:
+        for key in split.groups.keys[other - split.start :]:
+            passes[key & ROW_MASK] = 0
         for key in rows.keys:
             passes[key & ROW_MASK] = 1
-    merged = np.empty((len(lists), len(rows.keys)), np.int64)
+    copies = np.empty((len(lists), len(rows.keys) + 1), np.int64)  # sifting writes one key past the last
     for which in range(len(lists)):
-        unknown = lists[which, other:other_end]
-        if some_withheld:
-            count = 0
-            for key in unknown:
-                scratch.spare[count & ROW_MASK] = key
-                count += int(passes[key & ROW_MASK])
-            unknown = scratch.spare[:count]
-        merge(lists[which, own:own_end], unknown, merged[which])
-    return merged, 0
+        others = lists[which, other:other_end]
+        if some_stay:
+            kept = copies[which] if sifted else scratch.spare
+            others = kept[: _sift(others, passes, kept)]
+        if not sifted:
+            merge(lists[which, own:own_end], others, copies[which])
+    return copies, 0
+
+
+@tight
+def _sift(keys: Array, passes: Array, kept: Array) -> int:
+    count = 0
+    for index in range(len(keys)):
+        kept[count & ROW_MASK] = keys[index]
+        count += int(passes[keys[index] & ROW_MASK])
+    return count

@@ -78,6 +78,54 @@ def scan_whole(
 
 
 @tight
+def scan_two_classes(
+    table: Table,
+    policy: Policy,
+    scratch: Scratch,
+    attribute: int,
+    keys: Array,
+    present: Array,
+    side: float,
+    weight: float,
+) -> Cut:
+    """For fractions of rows of two classes, where a close bound spares nearly every logarithm.
+
+    If no cell is off its expected weight by more than a share m, the nats gained are at most χ²(1 + min(m, 1))/2.
+    """
+    weight_of, known, second = scratch.weight_of, table.xlogx, present[1]["label"]
+    close, gap, column = table.close[attribute], table.gap[attribute], table.values[attribute]
+    firsts, seconds = scratch.by_class[TOTAL, present[0]["label"]], scratch.by_class[TOTAL, second]
+    both, rarer, tolerance = firsts + seconds, min(firsts, seconds), EPSILON * weight
+    before = xlogx(both, known) - xlogx(firsts, known) - xlogx(seconds, known)
+    to_beat, scale = tolerance if policy.c45 else -1.0, 2 * LN2 * firsts * seconds / max(both, EPSILON)
+    after, admissible, best_information, best_left, on_left, seconds_left = NONE, 0, 0.0, 0.0, 0.0, 0.0
+    for index in range(len(keys) - 1):
+        moved = weight_of[keys[index] & ROW_MASK]
+        on_left += moved
+        seconds_left += moved * int(class_of(keys[index]) == second)
+        on_right = both - on_left
+        smaller = min(on_left, on_right)
+        cut = _apart(keys, index, close, gap, column) & (side - smaller < EPSILON)
+        admissible += int(cut)
+        excess, least = abs(seconds_left * both - on_left * seconds), smaller * rarer  # m is their ratio
+        hopeless = excess * excess * (least + min(excess, least)) < to_beat * scale * on_left * on_right * least
+        if hopeless | (not cut):
+            continue
+        seconds_right = seconds - seconds_left
+        remainder = _spread(on_left, seconds_left, known) + _spread(on_right, seconds_right, known)
+        if before - remainder > to_beat:
+            after, best_information, best_left = index, before - remainder, on_left
+            to_beat = best_information + tolerance
+    return Cut(after, admissible, best_information, 0.0, best_left)
+
+
+@tight
+def _spread(total: float, part: float, known: Array) -> float:
+    """The entropy of two classes, times their total."""
+    return xlogx(max(total, 0.0), known) - xlogx(max(part, 0.0), known) - xlogx(max(total - part, 0.0), known)
+
+
+@tight
 def scan_weighted(
     table: Table,
     policy: Policy,
