@@ -9,8 +9,8 @@ from dtviz.i18n import msg
 from dtviz.schema import Ints, Kind
 from dtviz.tables import limits
 from dtviz.tables.cells import Cells, among, tidy
-from dtviz.tables.delimited import split
 from dtviz.tables.notes import Note, TableError, excerpt
+from dtviz.tables.splitting import split
 
 _START = re.compile(r"(?:\s*+%[^\n]*+)*+\s*+@(?:relation|attribute)\s", re.IGNORECASE)
 _QUOTED = r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+\""""

@@ -1,5 +1,6 @@
 """Cells before they have a kind. A column keeps each distinct text once, so that every rule runs once for it."""
 
+import datetime
 import unicodedata
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
@@ -8,6 +9,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
@@ -32,6 +34,15 @@ _UNTIDY = r"[^ -~]|^[ ']| $|  "
 def tidy(text: str) -> str:
     """Trimmed, with single spaces, and one spelling for each accent."""
     return unicodedata.normalize("NFC", " ".join(text.replace("\ufeff", "").replace("\u200b", "").split()))
+
+
+def number_text(value: float) -> str:
+    """With every digit, so that it reads back the same. Adding 0 turns −0 into 0."""
+    return repr(value + 0).removesuffix(".0")
+
+
+def date_text(value: datetime.datetime | np.datetime64) -> str:
+    return str(pd.Timestamp(value) if isinstance(value, np.datetime64) else value).removesuffix(" 00:00:00")
 
 
 def texts_of(values: Iterable[str]) -> Texts:

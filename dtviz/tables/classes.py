@@ -1,6 +1,5 @@
 """Cutting a numeric target into classes."""
 
-import re
 from collections.abc import Sequence
 from itertools import pairwise
 from numbers import Integral
@@ -10,9 +9,8 @@ import pandas as pd
 
 from dtviz.i18n import ENGLISH, Language, msg
 from dtviz.schema import MAX_CLASSES, Attribute, Floats, as_date, kind_of
-from dtviz.tables.cells import Cells, matches, texts_of
-from dtviz.tables.notes import TableError, excerpt
-from dtviz.tables.numbers import LEADING_ZERO, Numbers
+from dtviz.tables.cells import date_text, number_text
+from dtviz.tables.notes import TableError
 
 
 def cut_into_classes(
@@ -36,9 +34,9 @@ def cut_into_classes(
     values = Attribute(name, kind).encode(column)
     cuts = cut_points(column if by is None else by, quantiles=quantiles, edges=edges)
     if kind == "date":
-        words = [str(as_date(cut)).removesuffix(" 00:00:00") for cut in cuts]
+        words = [date_text(as_date(cut)) for cut in cuts]
     else:
-        words = [language.decimal(repr(cut + 0.0).removesuffix(".0")) for cut in cuts.tolist()]
+        words = [language.decimal(number_text(cut)) for cut in cuts.tolist()]
     labels = [f"≤ {words[0]}", *(f"{low} – {high}" for low, high in pairwise(words)), f"> {words[-1]}"]
     codes = np.where(np.isnan(values), -1, np.searchsorted(cuts, values))
     return pd.Series(pd.Categorical.from_codes(codes, pd.Index(labels), ordered=True), column.index, name=column.name)
@@ -74,40 +72,3 @@ def _shortest(low: float, high: float) -> float:
     """`low`, or a number with fewer decimals that parts the same rows."""
     near = (round(value, digits) for digits in range(16) for value in (low, (low + high) / 2))
     return low if len(repr(low)) <= 6 or low.is_integer() else next((v for v in near if low <= v < high), low)
-
-
-def parse_numbers(text: str) -> tuple[float, ...]:
-    """Typed numbers, parted by semicolons, spaces, or commas that cannot be decimal marks."""
-    words = [word for word in re.split(r"[;\s]+", re.sub(r",(?=\s|$)", " ", text)) if word]
-    if len(words) == 1 and ";" not in text and "," in words[0]:
-        words = _comma_list(words[0])
-    if not words:
-        return ()
-    cells = Cells.of(texts_of(words))
-    numbers = Numbers.of(cells)
-    decimal = numbers.decimal(cells.counts)
-    values = cells.spread(numbers.under(decimal or "."), np.nan)
-    values[cells.spread(matches(cells.texts, LEADING_ZERO), False)] = np.nan  # as in "1 000"
-    if np.isnan(values).any():
-        word = excerpt(words[int(np.isnan(values).argmax())])
-        raise TableError(msg("“{text}” is not a number like the rest. Type them as in 1.5; 10; 20.", text=word))
-    if decimal is None and numbers.disputed.any():
-        word = cells[cells.first(numbers.disputed)]
-        raise TableError(
-            msg(
-                "“{text}” can be read in two ways. Type {whole} for thousands, or {fraction} for decimals.",
-                text=word,
-                whole=re.sub("[.,]", "", word),
-                fraction=word + "0",
-            )
-        )
-    return tuple(values.tolist())
-
-
-def _comma_list(word: str) -> list[str]:
-    """What `2,5`, `10,20,30` or `1.5,2.5` stands for. One comma between whole numbers is a decimal mark."""
-    if not Numbers.of(Cells.of(texts_of([word]))).either.any():
-        return [part for part in word.split(",") if part]
-    if word.count(",") > 1 or re.fullmatch(r"[1-9]\d+,\d+0", word):
-        raise TableError(msg("“{text}” could be one number or several. Put a semicolon after each number.", text=word))
-    return [word]

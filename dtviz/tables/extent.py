@@ -15,8 +15,7 @@ from xlsxwriter.utility import xl_cell_to_rowcol, xl_rowcol_to_cell
 
 from dtviz.i18n import msg
 from dtviz.tables import limits
-from dtviz.tables.delimited import not_a_table
-from dtviz.tables.notes import TableError
+from dtviz.tables.notes import TableError, not_a_table
 
 _SPARSE_AREA, _SPARSE_SHARE = 5_000_000, 0.01
 _DOCUMENTS = {"word/document.xml": "DOCX", "ppt/presentation.xml": "PPTX", "xl/workbook.bin": "XLSB"}

@@ -1,19 +1,17 @@
 """Where the table lies in a grid: its title, header and rows."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from dtviz.i18n import msg, plural
-from dtviz.schema import Attribute, Ints
+from dtviz.schema import Ints
 from dtviz.tables.cells import BLANK, Cells, Grid, tidy
+from dtviz.tables.names import ModelColumns, unique_names
 from dtviz.tables.notes import Note, TableError, excerpt
 from dtviz.tables.odd_rows import without_odd_rows
 from dtviz.tables.settings import ReadSettings
 from dtviz.tables.survey import Survey
-
-Model = Mapping[str, Attribute]  # a model's columns by name, with the target last
 
 _TITLE_ROWS = 30  # how far down a header is looked for, under lines that pass for rows
 
@@ -26,7 +24,7 @@ class Body:
     header: int | bool  # its line, or False
 
 
-def find_body(grid: Grid, settings: ReadSettings, model: Model, notes: list[Note]) -> Body:
+def find_body(grid: Grid, settings: ReadSettings, model: ModelColumns, notes: list[Note]) -> Body:
     filled = sum((column.filled for column in grid.columns), np.int16(0))
     rows: Ints = np.flatnonzero(filled)
     if not len(rows):
@@ -60,7 +58,7 @@ def find_body(grid: Grid, settings: ReadSettings, model: Model, notes: list[Note
     return Body(unique_names(names, model, notes), columns, rows + grid.first_line, named and start + grid.first_line)
 
 
-def _find_start(survey: Survey, model: Model) -> int:
+def _find_start(survey: Survey, model: ModelColumns) -> int:
     """The first row with more than half as many filled cells as usual, unless a better header follows it."""
     rows, filled = survey.rows, survey.filled
     start = int(rows[np.argmax(2 * filled[rows] > survey.usual)])
@@ -85,11 +83,11 @@ def _heads_what_follows(survey: Survey, start: int, row: int) -> bool:
     return bool(above[-1] == 0 and survey.text_above_numbers(row).any() and not survey.like_data(row).any())
 
 
-def _model_names(cells: list[str], model: Model) -> int:
+def _model_names(cells: list[str], model: ModelColumns) -> int:
     return len({tidy(name).lower() for name in model} & {cell.lower() for cell in cells})
 
 
-def _is_header(survey: Survey, row: int, model: Model) -> bool:
+def _is_header(survey: Survey, row: int, model: ModelColumns) -> bool:
     cells = survey.grid.row(row)
     if 2 * _model_names(cells, model) >= survey.filled[row] or survey.text_above_numbers(row).any():
         return True
@@ -143,23 +141,3 @@ def _check_widths(grid: Grid, rows: Ints, header: int | None, notes: list[Note])
             line=int(rows[short.argmax()]) + grid.first_line,
         )
         notes.append(Note(message, "separator", warning=True))
-
-
-def unique_names(header: list[str], model: Model, notes: list[Note]) -> list[str]:
-    """A name for each column, spelled as the model spells it."""
-    folded = {tidy(name).lower(): name for name in model if name not in header}
-    header = [name if name in model else folded.get(name.lower(), name) for name in header]
-    names: dict[str, None] = {}
-    written = set(header)
-    for position, cell in enumerate(header, 1):
-        name = base = cell or f"column {position}"
-        copy = 1
-        while name in names or (name != cell and name in written):
-            copy += 1
-            name = f"{base} ({copy})"
-        names[name] = None
-        if cell and name != cell:
-            notes.append(Note(msg("Another column named “{old}” became “{new}”.", old=cell, new=name), "header", name))
-        elif not cell and any(written):
-            notes.append(Note(msg("A column without a name became “{name}”.", name=name), "header", name))
-    return list(names)

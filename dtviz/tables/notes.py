@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from dtviz.i18n import InputError, Message
+from dtviz.i18n import InputError, Message, msg
 
 # The fields of `ReadSettings`.
 Setting = Literal[
@@ -30,6 +30,10 @@ class TableError(InputError):
 
 class TableWarning(UserWarning):
     """A guess made by `read_table` that may be wrong."""
+
+
+def not_a_table(kind: str) -> TableError:
+    return TableError(msg("The file is not a table: its format is {kind}. Save the table as CSV or xlsx.", kind=kind))
 
 
 def excerpt(text: str, length: int = 60) -> str:

@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 from dtviz.i18n import msg
 from dtviz.schema import Kind
 from dtviz.tables import limits
-from dtviz.tables.cells import Cells, tidy
+from dtviz.tables.cells import BLANK, Cells, tidy
 from dtviz.tables.notes import Note, TableError
 from dtviz.tables.numbers import narrowed
 
@@ -106,6 +106,6 @@ def as_cells(array: Any) -> Cells:
     if kind == "date":
         texts = pc.replace_substring_regex(texts, r"( 00:00:00)?\.000000$", "")
     distinct = Cells.of(texts)
-    codes = np.append(distinct.codes, np.int32(-1))[array.indices.cast(pa.int32()).fill_null(-1).to_numpy()]
+    codes = np.append(distinct.codes, np.int32(BLANK))[array.indices.cast(pa.int32()).fill_null(BLANK).to_numpy()]
     cells = Cells(codes, distinct.texts, np.full(len(distinct.texts), kind == "numeric"))
     return cells.without(cells.counts == 0)

@@ -16,8 +16,10 @@ from dtviz.tables import limits, parquet
 from dtviz.tables.arff import is_arff, read_arff
 from dtviz.tables.cells import Grid, each_column
 from dtviz.tables.columns import Column, agreed
-from dtviz.tables.delimited import decode, read_delimited
-from dtviz.tables.layout import Model, find_body, unique_names
+from dtviz.tables.decoding import decode
+from dtviz.tables.delimited import read_delimited
+from dtviz.tables.layout import find_body
+from dtviz.tables.names import ModelColumns, unique_names
 from dtviz.tables.notes import Note, TableError, TableWarning
 from dtviz.tables.settings import Format, Reading, ReadSettings
 from dtviz.tables.workbook import OLD_OFFICE, ZIP, Workbook
@@ -48,7 +50,7 @@ def read_table(
     decimal: "." or ",", for columns that can be read either way.
     missing: marks for a missing value, besides the usual ones.
 
-    Raises `TableError` if there is no table to read. Each guess that may be wrong gives a `TableWarning`.
+    Raises `TableError` if there is no table to read. Each guess that may be wrong gives a `UserWarning`.
     """
     settings = ReadSettings(sheet, encoding, separator, header, decimal, missing)  # type: ignore[arg-type]
     content = _content(source)
@@ -107,7 +109,7 @@ def read(data: bytes, settings: ReadSettings = _WORK_IT_OUT, like: object = None
     return _from_grid(grid, "text", replace(used, separator=separator), model, notes)
 
 
-def _attributes(like: object) -> Model:
+def _attributes(like: object) -> ModelColumns:
     if like is None:
         return {}
     schema = like if isinstance(like, Schema) else getattr(like, "schema_", None)
@@ -121,7 +123,7 @@ def _attributes(like: object) -> Model:
     return model
 
 
-def _read_workbook(data: bytes, used: ReadSettings, model: Model) -> Reading:
+def _read_workbook(data: bytes, used: ReadSettings, model: ModelColumns) -> Reading:
     book = Workbook(data)
     notes: list[Note] = []
     try:
@@ -133,7 +135,7 @@ def _read_workbook(data: bytes, used: ReadSettings, model: Model) -> Reading:
     return replace(reading, sheets=book.sheets)
 
 
-def _read_arff(text: str, used: ReadSettings, model: Model, notes: list[Note]) -> Reading:
+def _read_arff(text: str, used: ReadSettings, model: ModelColumns, notes: list[Note]) -> Reading:
     declarations, cells, lines = read_arff(text, notes)
     limits.check_shape(len(lines), len(cells))
     names = unique_names([declaration.name for declaration in declarations], model, notes)
@@ -144,7 +146,7 @@ def _read_arff(text: str, used: ReadSettings, model: Model, notes: list[Note]) -
     return _typed(columns, lines, "arff", used, notes)
 
 
-def _read_parquet(data: bytes, used: ReadSettings, model: Model) -> Reading:
+def _read_parquet(data: bytes, used: ReadSettings, model: ModelColumns) -> Reading:
     notes: list[Note] = []
     names, arrays = parquet.read_parquet(data, notes)
     lines = np.arange(1, len(arrays[0]) + 1)
@@ -159,7 +161,7 @@ def _read_parquet(data: bytes, used: ReadSettings, model: Model) -> Reading:
     return _typed(columns, lines, "parquet", used, notes)
 
 
-def _from_grid(grid: Grid, format: Format, used: ReadSettings, model: Model, notes: list[Note]) -> Reading:
+def _from_grid(grid: Grid, format: Format, used: ReadSettings, model: ModelColumns, notes: list[Note]) -> Reading:
     body = find_body(grid, used, model, notes)
     grid.columns.clear()  # frees their memory
     limits.check_shape(len(body.lines), len(body.names))

@@ -35,7 +35,7 @@ class ReadSettings:
     keep_odd_rows: bool | None = None  # totals, units, footnotes and repeated headers
 
     def __post_init__(self) -> None:
-        kinds = dict(self.kinds) if not isinstance(self.kinds, Mapping) else self.kinds
+        kinds = dict(self.kinds)
         object.__setattr__(self, "kinds", tuple(sorted(kinds.items())))
         object.__setattr__(self, "missing", _texts(self.missing, "missing"))
         object.__setattr__(self, "keep_case", _texts(self.keep_case, "keep_case"))

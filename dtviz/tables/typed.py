@@ -1,23 +1,32 @@
-"""One cell as text: how it is shown for editing, and what typed text means in its column."""
+"""What typed text means, in a cell or as a list of numbers, and how a cell is shown for typing over."""
 
 import re
 
 import numpy as np
 import pandas as pd
 
-from dtviz.i18n import InputError, msg
+from dtviz.i18n import InputError, Message, msg
 from dtviz.schema import kind_of, spell
-from dtviz.tables.cells import ALWAYS_MISSING, MISSING_AMONG_NUMBERS, Cells, texts_of, tidy
+from dtviz.tables.cells import (
+    ALWAYS_MISSING,
+    MISSING_AMONG_NUMBERS,
+    Cells,
+    date_text,
+    matches,
+    number_text,
+    texts_of,
+    tidy,
+)
 from dtviz.tables.dates import Dates
-from dtviz.tables.notes import excerpt
-from dtviz.tables.numbers import Numbers
+from dtviz.tables.notes import TableError, excerpt
+from dtviz.tables.numbers import LEADING_ZERO, Numbers
 from dtviz.tables.settings import ReadSettings
 
 
 def shown_texts(column: pd.Series, decimal: str = ".") -> list[str | None]:
     """Each cell with all of its digits and no thousands marks, so that it reads back the same. None where blank."""
     kind = kind_of(column)
-    write = {"nominal": spell, "date": _date_text, "numeric": lambda v: _number_text(v).replace(".", decimal)}[kind]
+    write = {"nominal": spell, "date": date_text, "numeric": lambda v: number_text(v).replace(".", decimal)}[kind]
     return [None if pd.isna(value) else write(value) for value in column.tolist()]
 
 
@@ -41,14 +50,6 @@ def plain_text(column: pd.Series, typed: str | None, settings: ReadSettings, dec
     return alike[0] if len(alike) == 1 else text
 
 
-def _number_text(value: float) -> str:
-    return repr(value + 0).removesuffix(".0")
-
-
-def _date_text(value: np.datetime64 | pd.Timestamp) -> str:
-    return str(pd.Timestamp(value)).removesuffix(" 00:00:00")
-
-
 def _number(text: str, name: str, decimal: str) -> str:
     if re.fullmatch(r"-?[0-9]{1,18}", text):  # a float would lose a long identifier's digits
         return str(int(text))
@@ -61,16 +62,9 @@ def _number(text: str, name: str, decimal: str) -> str:
             )
         )
     if numbers.disputed[0] and decimal not in text:
-        raise InputError(
-            msg(
-                "“{text}” can be read in two ways. Type {whole} for thousands, or {fraction} for decimals.",
-                text=text,
-                whole=re.sub("[.,]", "", text),
-                fraction=re.sub("[.,]", decimal, text),
-            )
-        )
+        raise InputError(_two_ways(text, re.sub("[.,]", decimal, text)))
     values = numbers.under(decimal) if numbers.disputed[0] else np.fmin(numbers.point, numbers.comma)
-    return _number_text(float(values[0]))
+    return number_text(float(values[0]))
 
 
 def _date(text: str, name: str, day_first: bool | None) -> str:
@@ -83,8 +77,47 @@ def _date(text: str, name: str, day_first: bool | None) -> str:
         )
         raise InputError(fault)
     if dates.disputed[0] and day_first is None:
-        one, other = map(_date_text, valid)
+        one, other = map(date_text, valid)
         raise InputError(
             msg("“{text}” can be read in two ways. Type {one} or {other}.", text=text, one=one, other=other)
         )
-    return _date_text(valid[0])
+    return date_text(valid[0])
+
+
+def parse_numbers(text: str) -> tuple[float, ...]:
+    """Typed numbers, parted by semicolons, spaces, or commas that cannot be decimal marks."""
+    words = [word for word in re.split(r"[;\s]+", re.sub(r",(?=\s|$)", " ", text)) if word]
+    if len(words) == 1 and ";" not in text and "," in words[0]:
+        words = _comma_list(words[0])
+    if not words:
+        return ()
+    cells = Cells.of(texts_of(words))
+    numbers = Numbers.of(cells)
+    decimal = numbers.decimal(cells.counts)
+    values = cells.spread(numbers.under(decimal or "."), np.nan)
+    values[cells.spread(matches(cells.texts, LEADING_ZERO), False)] = np.nan  # as in "1 000"
+    if np.isnan(values).any():
+        word = excerpt(words[int(np.isnan(values).argmax())])
+        raise TableError(msg("“{text}” is not a number like the rest. Type them as in 1.5; 10; 20.", text=word))
+    if decimal is None and numbers.disputed.any():
+        word = cells[cells.first(numbers.disputed)]
+        raise TableError(_two_ways(word, word + "0"))
+    return tuple(values.tolist())
+
+
+def _comma_list(word: str) -> list[str]:
+    """What `2,5`, `10,20,30` or `1.5,2.5` stands for. One comma between whole numbers is a decimal mark."""
+    if not Numbers.of(Cells.of(texts_of([word]))).either.any():
+        return [part for part in word.split(",") if part]
+    if word.count(",") > 1 or re.fullmatch(r"[1-9]\d+,\d+0", word):
+        raise TableError(msg("“{text}” could be one number or several. Put a semicolon after each number.", text=word))
+    return [word]
+
+
+def _two_ways(text: str, fraction: str) -> Message:
+    return msg(
+        "“{text}” can be read in two ways. Type {whole} for thousands, or {fraction} for decimals.",
+        text=text,
+        whole=re.sub("[.,]", "", text),
+        fraction=fraction,
+    )

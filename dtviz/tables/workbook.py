@@ -11,7 +11,7 @@ from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, Shee
 
 from dtviz.i18n import msg
 from dtviz.tables import limits
-from dtviz.tables.cells import Cells, Grid, texts_of
+from dtviz.tables.cells import Cells, Grid, date_text, number_text, texts_of
 from dtviz.tables.extent import measure
 from dtviz.tables.notes import Note, TableError
 
@@ -98,9 +98,9 @@ def _cells(column: Sequence[object]) -> Cells:
 
 def _spell(value: object) -> str:
     if isinstance(value, float):
-        return repr(value).removesuffix(".0")
+        return number_text(value)
     if isinstance(value, bool):
         return "TRUE" if value else "FALSE"
     if isinstance(value, datetime.datetime):
-        return str(value).removesuffix(" 00:00:00")
+        return date_text(value)
     return str(value)

@@ -10,15 +10,14 @@ import xlsxwriter
 
 from dtviz.i18n import msg
 from dtviz.schema import kind_of, spell
-from dtviz.tables.delimited import starts_like_formula
+from dtviz.tables.escaping import escaped
 from dtviz.tables.notes import TableError
 
 SHEET_ROWS, SHEET_COLUMNS, SHEET_TEXT = 1_048_576, 16_384, 32_767  # what a sheet can hold
 
 
 def _escaped(value: object) -> str:
-    text = spell(value)
-    return "'" + text if starts_like_formula(text) else text
+    return escaped(spell(value))
 
 
 def to_csv(frame: pd.DataFrame) -> bytes:

@@ -6,9 +6,23 @@ import pyarrow as pa
 import pytest
 
 from dtviz.tables import TableError
+from tests.paths import ROOT
 from tests.tables.files import ods, ods_row, parquet, reading, table, warned, xlsx, zipped
 
 ROWS = [["a", "b"], [1, "x"], [2, "y"]]
+
+
+def test_an_xls_workbook():
+    """The file has a sheet of one cell, and then one with a title, an offset table and a cell merged down."""
+    data = (ROOT / "tests/data/vendas.xls").read_bytes()
+    assert reading(data).sheets == ("Leia-me", "Dados")
+    assert table(data) == {
+        "cidade": ["Belém", "Belém", "São Paulo"],
+        "valor": [1.234, None, 20],
+        "data": list(pd.to_datetime(["2025-04-03", "2025-04-04", "2025-04-05"])),
+    }
+    with pytest.raises(TableError, match="damaged"):
+        reading(data[:600])
 
 
 def test_a_workbook_keeps_stored_numbers_and_reads_text_by_the_rules():
