@@ -15,6 +15,7 @@ from dtviz.tables.numbers import Numbers
 
 _LISTED = 5
 _FEW_CATEGORIES = 50
+_AS_TYPED = str.maketrans("‘’´“”–—", "'''\"\"--")  # undoes a word processor's curly quotes and long dashes
 
 
 def categorical(cells: Cells, spellings: Texts) -> pd.Categorical:
@@ -61,6 +62,7 @@ def note_lookalikes(column: pd.Categorical, name: str, notes: list[Note]) -> Non
     seen: dict[str, str] = {}
     for value in column.categories if len(column.categories) <= _FEW_CATEGORIES else ():
         bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", value.lower())).removesuffix(".")
+        bare = bare.translate(_AS_TYPED)
         if (other := seen.setdefault(bare, value)).lower() != value.lower():
             message = msg(
                 "In “{name}”, “{one}” and “{other}” are separate categories. If they mean the same, correct one.",

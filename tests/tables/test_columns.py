@@ -98,6 +98,14 @@ def test_case_merges_under_the_commonest_spelling_and_can_be_undone():
 
 
 @pytest.mark.parametrize(
+    "pair", [("d'Oeste", "d’Oeste"), ("d'Oeste", "d´Oeste"), ("10-30", "10–30"), ('tela 5"', "tela 5”")]
+)
+def test_categories_that_differ_in_curly_quotes_or_dashes_are_pointed_out(pair):
+    assert column(*pair) == list(pair)
+    assert "“{}” and “{}” are separate".format(*pair) in warned(column_file(*pair))[None]
+
+
+@pytest.mark.parametrize(
     ("cell", "expected"),
     [
         *((cell, "2025-04-25") for cell in ["2025-04-25", "2025/4/25", "25/04/2025", "4/25/2025", "25.04.2025"]),
@@ -130,7 +138,7 @@ def test_the_shortcuts_for_long_columns_change_nothing(monkeypatch, spelling, la
     quick = reading(text, **settings)
     for module in ("cells", "numbers"):
         monkeypatch.setattr(f"dtviz.tables.{module}.plain_numbers", lambda texts: None)
-    monkeypatch.setattr("dtviz.tables.delimited.HEAD_ROWS", 10**9)
+    monkeypatch.setattr("dtviz.tables.splitting.HEAD_ROWS", 10**9)
     slow = reading(text, **settings)
     pd.testing.assert_frame_equal(quick.frame, slow.frame, check_exact=True)
     assert quick.notes == slow.notes
