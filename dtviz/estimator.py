@@ -19,10 +19,10 @@ from dtviz import storage
 from dtviz.analysis.scores import scores_at
 from dtviz.analysis.size_curve import size_curve
 from dtviz.engine import prediction
-from dtviz.engine.arguments import arguments_of, options_of, refusal
+from dtviz.engine.arguments import arguments_of, options_of
 from dtviz.engine.learner import learn
 from dtviz.engine.model import Model
-from dtviz.engine.options import C45, Options
+from dtviz.engine.options import C45, Options, refusal
 from dtviz.engine.preparation import table_of
 from dtviz.engine.tree import ROOT, Place
 from dtviz.i18n import InputError, msg
@@ -119,8 +119,7 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
         """Every attribute's scores at the node that these branch labels lead to, such as ("Sunny",) or ("<=",)."""
         schema, tree, place = self._fitted.schema, self._fitted.tree, Place(ROOT)
         for label in (path,) if isinstance(path, str) else path:
-            tested = not place.empty and tree.inner[place.node]
-            branches = schema.attributes[tree["attribute"][place.node]].branches if tested else ()
+            branches = () if tree.is_leaf(place) else schema.attributes[tree["attribute"][place.node]].branches
             if spell(label) not in branches:
                 raise KeyError(f"{label!r} is not a branch here; the node has {list(branches) or 'none'}")
             place = tree.branches(place.node)[branches.index(spell(label))]

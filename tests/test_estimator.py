@@ -95,6 +95,12 @@ def test_a_bad_argument_is_named(name, value):
         TreeClassifier(**{name: value}).fit([[1], [2]], [0, 1])
 
 
+def test_a_cost_of_zero_is_refused_only_where_it_divides():
+    assert TreeClassifier(criterion="nunez", costs={"x0": 0}).fit([[1], [2]], [0, 1]).predict([[2]]) == [1]
+    with pytest.raises(ValueError, match="needs costs above 0, and that of “x0” is 0"):
+        TreeClassifier(criterion="tan_schlimmer", costs={"x0": 0}).fit([[1], [2]], [0, 1])
+
+
 def test_validation_must_be_a_pair():
     X, y = sample("iris.csv")
     with pytest.raises(ValueError, match="must be a pair"):

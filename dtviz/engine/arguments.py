@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, fields
 from typing import Any
 
-from dtviz.engine.options import Options, Pairs
-from dtviz.i18n import InputError, msg
+from dtviz.engine.options import Options, Pairs, refusal
 from dtviz.schema import spell
 
 
@@ -22,12 +21,6 @@ def options_of(arguments: Mapping[str, Any]) -> Options:
     if not isinstance(weights := given.get("class_weight"), str):
         given["class_weight"] = _pairs("class_weight", weights, "None, 'balanced', {class: weight}")
     return Options(**given)
-
-
-def refusal(name: str, value: object, allowed: str) -> InputError:
-    return InputError(
-        msg("{name} cannot be {value}. Allowed: {allowed}.", name=name, value=repr(value), allowed=allowed)
-    )
 
 
 def _pairs(name: str, mapping: Any, allowed: str) -> Pairs:

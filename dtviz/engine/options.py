@@ -50,6 +50,8 @@ class Options:
             _require("significance", self.significance, _within(self.significance, 1e-300, 1), "0 < significance ≤ 1")
         divides = self.criterion == "tan_schlimmer"
         for name, cost in self.costs:
+            if divides and isinstance(cost, Real) and cost == 0:  # the app can get here, as other criteria allow it
+                raise InputError(msg("Gain² / cost needs costs above 0, and that of “{name}” is 0.", name=name))
             valid = _within(cost, 1e-300 if divides else 0)
             _require(f"costs[{name!r}]", cost, valid, "cost > 0" if divides else "cost ≥ 0")
         if isinstance(self.class_weight, str):
@@ -63,6 +65,13 @@ class Options:
         return self.algorithm == "c45"
 
 
+def refusal(name: str, value: object, allowed: str) -> InputError:
+    """For callers of the library, so `allowed` is not translated: the app's controls offer only valid values."""
+    return InputError(
+        msg("{name} cannot be {value}. Allowed: {allowed}.", name=name, value=repr(value), allowed=allowed)
+    )
+
+
 def _within(value: object, low: float, high: float = inf) -> bool:
     return isinstance(value, Real) and low <= float(value) <= high and value != inf
 
@@ -73,9 +82,7 @@ def _whole(value: object) -> bool:
 
 def _require(name: str, value: object, valid: bool, allowed: str) -> None:
     if not valid:
-        raise InputError(
-            msg("{name} cannot be {value}. Allowed: {allowed}.", name=name, value=repr(value), allowed=allowed)
-        )
+        raise refusal(name, value, allowed)
 
 
 ID3 = Options()

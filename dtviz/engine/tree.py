@@ -107,17 +107,17 @@ class Tree:
         """The class predicted for a whole row. It differs from `label` only within the tolerance on ties."""
         return first_best_classes(len(self), self.nodes, self.probabilities)
 
+    def entries(self, node: int) -> slice:
+        """Where a node's classes lie in `counts` and `probabilities`."""
+        return slice(self["first_count"][node], self["last_count"][node])
+
     def class_counts(self, node: int) -> Floats:
-        return self._dense(self.counts, node)
-
-    def class_probabilities(self, node: int) -> Floats:
-        return self._dense(self.probabilities, node)
-
-    def _dense(self, sparse: Array, node: int) -> Floats:
-        entries = sparse[self["first_count"][node] : self["last_count"][node]]
-        dense = np.zeros(len(self.class_weights))
-        dense[entries["label"]] = entries["weight"]
+        present, dense = self.counts[self.entries(node)], np.zeros(len(self.class_weights))
+        dense[present["label"]] = present["weight"]
         return dense
+
+    def is_leaf(self, place: Place) -> bool:
+        return place.empty or not self.inner[place.node]
 
     def children(self, node: int) -> range:
         """The stored children, in branch order."""
