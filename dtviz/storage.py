@@ -71,7 +71,7 @@ def _attribute_entry(attribute: Attribute) -> dict[str, Any]:
 def _node_entry(tree: Tree, node: int) -> dict[str, Any]:
     record = dict(zip(NODE.names or (), tree.nodes[node].item(), strict=True))
     entry = {} if node == ROOT else {key: record[key] for key in ("parent", "branch", "share")}
-    entry["counts"] = tree.counts[record["first_count"] : record["last_count"]].tolist()
+    entry["counts"] = tree.counts[tree.entries(node)].tolist()
     if record["withheld"]:
         entry["withheld"] = record["withheld"]
     if record["attribute"] == LEAF:

@@ -22,18 +22,14 @@ def first_differences(one: Model, other: Model) -> list[tuple[Place, Place]]:
         here, there = waiting.popleft()
         if _content(one, here) != _content(other, there):
             found.append((here, there))
-        elif _tests(one, here):
+        elif not one.tree.is_leaf(here):
             waiting.extend(_paired_branches(one, here.node, other, there.node))
     return found
 
 
-def _tests(model: Model, place: Place) -> bool:
-    return not place.empty and bool(model.tree.inner[place.node])
-
-
 def _content(model: Model, place: Place) -> tuple[object, ...]:
     """A leaf's class, or a test's attribute and threshold."""
-    if not _tests(model, place):
+    if model.tree.is_leaf(place):
         return (model.schema.class_names[model.tree.label[place.node]],)
     attribute = model.schema.attributes[model.tree["attribute"][place.node]]
     if attribute.ordered:
@@ -53,7 +49,7 @@ def _paired_branches(one: Model, here: int, other: Model, there: int) -> Iterato
 
 def node_text(model: Model, place: Place, t: Language) -> str:
     """What a node does, to set beside its counterpart."""
-    if not _tests(model, place):
+    if model.tree.is_leaf(place):
         return t("the leaf “{name}”", name=model.schema.class_names[model.tree.label[place.node]])
     attribute = model.schema.attributes[model.tree["attribute"][place.node]]
     if attribute.ordered:

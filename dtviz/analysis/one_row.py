@@ -86,7 +86,7 @@ def answer(tree: Tree, example: Examples) -> Answer:
     for place, share in prediction.trail(tree, example):
         check_in()
         shares[place] = share
-    ends = [(place, share) for place, share in shares.items() if place.empty or not tree.inner[place.node]]
+    ends = [(place, share) for place, share in shares.items() if tree.is_leaf(place)]
     heaviest = nlargest(MOST_ENDS, ends, key=lambda end: end[1])
     # The picture finds the way to a lit leaf by itself.
     lit = dict(nlargest(MOST_LIT, ends, key=lambda end: end[1]))

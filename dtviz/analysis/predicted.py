@@ -13,6 +13,7 @@ from dtviz.engine.rule_numbers import RuleNumbers
 from dtviz.engine.tree import Place, Tree
 from dtviz.i18n import InputError, Language, Message, msg, plural
 from dtviz.schema import Examples, Floats, labelled, spell
+from dtviz.tables.notes import excerpt
 
 MOST_PROBABILITIES = 20_000_000  # rows × classes; past it, a row keeps only that of its own class
 MOST_NAMED = 5
@@ -36,9 +37,9 @@ def tested_attributes(tree: Tree) -> list[int]:
 
 def some(names: Iterable[str]) -> list[Message]:
     """The first few, in quotation marks."""
-    first, listed = (every := list(names))[:MOST_NAMED], len(every)
-    quoted = [msg("“{text}”", text=name if len(name) <= 60 else name[:59] + "…") for name in first]
-    return quoted + [msg("{n} more", n=listed - MOST_NAMED)] * (listed > MOST_NAMED)
+    every = list(names)
+    quoted = [msg("“{text}”", text=excerpt(name)) for name in every[:MOST_NAMED]]
+    return quoted + [msg("{n} more", n=len(every) - MOST_NAMED)] * (len(every) > MOST_NAMED)
 
 
 def predict_table(model: Model, table: pd.DataFrame, classes: pd.Series | None = None) -> Predicted:

@@ -60,8 +60,7 @@ class NodeScores:
 
     @property
     def chosen(self) -> int | None:
-        tested = not self.place.empty and self.tree.inner[self.place.node]
-        return int(self.tree["attribute"][self.place.node]) if tested else None
+        return None if self.tree.is_leaf(self.place) else int(self.tree["attribute"][self.place.node])
 
     @property
     def row_numbers(self) -> Ints:

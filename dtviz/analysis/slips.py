@@ -7,6 +7,7 @@ import numpy as np
 
 from dtviz.analysis.scores import entropy, gini
 from dtviz.analysis.working import Working
+from dtviz.engine.tree import ROOT
 from dtviz.i18n import Language, Message, msg
 from dtviz.schema import Floats
 
@@ -63,7 +64,7 @@ def _wrong_averages(working: Working) -> list[Slip]:
     reached = working.branch_weights > 0
     entropies, shares = working.branch_entropies[reached], working.branch_weights[reached] / working.known.sum()
     found = [Slip(float(entropies.mean()), UNWEIGHTED), Slip(float(entropies.sum()), SUMMED)]
-    if (everyone := working.node.tree["weight"][0]) > working.node.class_counts.sum():
+    if (everyone := working.node.tree["weight"][ROOT]) > working.node.class_counts.sum():
         whole_table = msg("That comes of dividing by all the table's rows. Divide by the rows at this node.")
         found.append(Slip(working.remainder * working.known.sum() / everyone, whole_table))
     pairs = zip(_shortened(shares), _shortened(entropies), strict=True)
@@ -79,7 +80,7 @@ def of_remainder(working: Working) -> list[Slip]:
 
 def of_gain(working: Working) -> list[Slip]:
     before, known, node = working.entropy, working.known_share, working.node
-    root = entropy(node.tree.class_counts(0) * node.tree.class_weights)
+    root = entropy(node.tree.class_counts(ROOT) * node.tree.class_weights)
     return [
         *_other_bases(working.gain),
         Slip(working.remainder, REMAINDER),

@@ -88,8 +88,6 @@ def chi_squared(node: NodeScores, attribute: int) -> tuple[float, int, float]:
     observed = node.contingency(attribute).known
     observed = observed[observed.any(axis=1)][:, observed.any(axis=0)]
     expected = np.outer(observed.sum(axis=1), observed.sum(axis=0)) / max(observed.sum(), 1e-300)
-    statistic, freedom = (
-        float(((observed - expected) ** 2 / expected).sum()),
-        (observed.shape[0] - 1) * (observed.shape[1] - 1),
-    )
+    statistic = float(((observed - expected) ** 2 / expected).sum())
+    freedom = (observed.shape[0] - 1) * (observed.shape[1] - 1)
     return statistic, freedom, float(chdtrc(freedom, statistic)) if observed.size and freedom else 1.0

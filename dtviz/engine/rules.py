@@ -1,17 +1,14 @@
 """The tree as rules: one for each leaf."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from math import nan
 from typing import NamedTuple
 
 import numpy as np
 
-from dtviz.engine.kernels.records import NONE, Array
 from dtviz.engine.threads import check_in
 from dtviz.engine.tree import Place, Tree
 from dtviz.i18n import InputError, msg
-from dtviz.schema import Ints
 
 MAX_RULES = 1_000_000
 
@@ -80,16 +77,6 @@ def rules_of(tree: Tree) -> list[Rule]:
         elif not tree.inner[place.node]:
             rules.append(Rule(place, paths[place], votes[place.node], weights[place.node], accuracies[place.node]))
     return rules
-
-
-def rule_of_each_row(rules: Sequence[Rule], outcomes: Array) -> Ints:
-    """The position in `rules` of the leaf where each row of `prediction.descend` ends, or the most of it."""
-    position = {
-        (node, NONE if branch is None else branch): number
-        for number, (node, branch) in enumerate(rule.place for rule in rules)
-    }
-    ends = zip(outcomes["node"].tolist(), outcomes["empty_branch"].tolist(), strict=True)
-    return np.array([position[end] for end in ends], np.int64)
 
 
 def by_attribute(tree: Tree, conditions: Conditions) -> dict[int, list[Condition]]:

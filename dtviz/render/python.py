@@ -91,7 +91,7 @@ def to_python(schema: Schema, tree: Tree, *, t: Language = ENGLISH) -> str:
 
 def _node(schema: Schema, tree: Tree, node: int) -> tuple[object, ...]:
     record = tree.nodes[node]
-    answer = int(tree.vote[node]), dict(tree.probabilities[record["first_count"] : record["last_count"]].tolist())
+    answer = int(tree.vote[node]), dict(tree.probabilities[tree.entries(node)].tolist())
     if not tree.inner[node]:
         return answer
     attribute = schema.attributes[record["attribute"]]

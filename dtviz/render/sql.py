@@ -107,8 +107,8 @@ class _Writer:
         terms: list[list[str]] = [[] for _ in range(self.classes)]
         for node in self.ends:
             check_in()
-            weight, record = self._weight(node), self.tree.nodes[node]
-            for label, probability in self.tree.probabilities[record["first_count"] : record["last_count"]].tolist():
+            weight = self._weight(node)
+            for label, probability in self.tree.probabilities[self.tree.entries(node)].tolist():
                 if probability:
                     terms[label].append(weight if probability == 1 else f"{approximate(probability)} * {weight}")
         return terms

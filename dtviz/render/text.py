@@ -8,7 +8,7 @@ from dtviz.i18n import ENGLISH, Language
 from dtviz.schema import Schema, as_date
 
 
-def weight_and_errors(tree: Tree, place: Place) -> tuple[float, float]:
+def _weight_and_errors(tree: Tree, place: Place) -> tuple[float, float]:
     """The training weight at a place, and how much of it is not of the place's class."""
     if place.empty:
         return 0.0, 0.0
@@ -24,8 +24,8 @@ def to_text(schema: Schema, tree: Tree, *, t: Language = ENGLISH) -> str:
         if place != Place(ROOT):
             parent, branch = tree.step_to(place)
             line = "|   " * tree["depth"][parent] + condition_text(schema, tree, parent, branch, t)
-        if place.empty or not tree.inner[place.node]:
-            weight, errors = weight_and_errors(tree, place)
+        if tree.is_leaf(place):
+            weight, errors = _weight_and_errors(tree, place)
             figures = t.number(weight) + (f"/{t.number(errors)}" if round(errors, 2) else "")
             line += f": {schema.class_names[tree.label[place.node]]} ({figures})"
         if line:
@@ -36,17 +36,15 @@ def to_text(schema: Schema, tree: Tree, *, t: Language = ENGLISH) -> str:
 def to_dict(schema: Schema, tree: Tree) -> dict[str, Any]:
     entries: dict[Place, dict[str, Any]] = {}
     for place in tree.walk():
-        weight, errors = weight_and_errors(tree, place)
+        weight, errors = _weight_and_errors(tree, place)
         entry = entries[place] = {
             "class": schema.class_names[tree.label[place.node]],
             "weight": weight,
             "errors": errors,
         }
-        if not place.empty and tree.inner[place.node]:
-            attribute, threshold = (
-                schema.attributes[tree["attribute"][place.node]],
-                float(tree["threshold"][place.node]),
-            )
+        if not tree.is_leaf(place):
+            attribute = schema.attributes[tree["attribute"][place.node]]
+            threshold = float(tree["threshold"][place.node])
             entry["attribute"] = attribute.name
             if attribute.ordered:
                 entry["threshold"] = as_date(threshold).isoformat() if attribute.kind == "date" else threshold

@@ -171,7 +171,7 @@ def test_a_row_is_predicted_by_the_places_that_its_trail_ends_in(seed):
     tree, examples = model.tree, model.schema.encode(new)
     for row, expected in enumerate(prediction.probabilities(tree, examples)):
         ends = [(p, w) for p, w in prediction.trail(tree, examples, row) if p.empty or not tree.inner[p.node]]
-        assert sum(weight * tree.class_probabilities(place.node) for place, weight in ends) == pytest.approx(expected)
+        assert sum(w * tree.class_counts(p.node) / tree["weight"][p.node] for p, w in ends) == pytest.approx(expected)
 
 
 def test_past_the_work_budget_the_tree_is_regrown_to_a_named_depth(monkeypatch):

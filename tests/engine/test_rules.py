@@ -3,7 +3,7 @@ import pytest
 
 from dtviz.engine import prediction, rules
 from dtviz.engine.coverage import Cover
-from dtviz.engine.rules import rule_of_each_row, rules_of
+from dtviz.engine.rules import rules_of
 from dtviz.engine.tree import Place
 from dtviz.i18n import InputError
 from tests.exports import CASES, case
@@ -17,7 +17,7 @@ def test_a_complete_row_meets_one_rule_which_predicts_as_the_tree_does(name):
     listed, cover, outcomes = rules_of(tree), Cover(tree, examples), prediction.descend(tree, examples)
     met = sorted((row, number) for number, rule in enumerate(listed) for row in cover.rows(rule.conditions).tolist())
     assert len(listed) == tree.leaves and len(examples)
-    assert met == list(enumerate(rule_of_each_row(listed, outcomes).tolist()))
+    assert [(row, listed[number].place) for row, number in met] == list(enumerate(map(prediction.place_of, outcomes)))
     assert [listed[number].label for _, number in met] == outcomes["label"].tolist()
 
 
@@ -36,9 +36,8 @@ def test_bounds_are_merged_at_any_depth():
 def test_a_row_in_fragments_gets_the_rule_of_the_heaviest():
     estimator, rows, _ = case("vote.csv c45")
     tree, blank = estimator.model_.tree, estimator.schema_.encode(rows.tail(1))
-    listed = rules_of(tree)
-    (number,) = rule_of_each_row(listed, prediction.descend(tree, blank))
-    assert listed[number].place == Place(int(np.argmax(tree["weight"] * ~tree.inner)))
+    (outcome,) = prediction.descend(tree, blank)
+    assert prediction.place_of(outcome) == Place(int(np.argmax(tree["weight"] * ~tree.inner)))
 
 
 def test_too_many_leaves_are_refused(monkeypatch):
