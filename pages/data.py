@@ -31,6 +31,7 @@ def page(study: Study) -> None:
             validation.show(study)
         else:
             transfer.paste()
+    head.credit(study)
 
 
 page(shell.current_study())

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from dtviz.i18n import msg
 from dtviz.ui import explore, node_panel, shell, summary
 from dtviz.ui.session import session
 from dtviz.ui.study import Study
@@ -26,7 +27,9 @@ def page(study: Study) -> None:
         if view.splits is not None:
             explore.part_grown_line(shown)
         elif has_line:
-            summary.status_line(study)
+            summary.status_line(
+                study, msg("Click a node to see why it was chosen, or the curve to see a smaller tree.")
+            )
 
     height = shell.rest_of_window(HEAD + LINE * has_line, at_least=340)
     left, right = st.columns([1.6, 1])

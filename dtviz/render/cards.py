@@ -40,6 +40,7 @@ class Card:
     mix: Mix
     counts: dict[int, str]  # by class, to be written on the bar
     hides: str = ""  # what a folded node says
+    low: bool = False  # without the line of rows
 
     @property
     def id(self) -> str:
@@ -49,11 +50,16 @@ class Card:
     def width(self) -> float:
         large = [(label, weight) for label, weight in self.mix if weight >= LARGE_SHARE * self.weight]
         bars = [count_width(self.counts.get(label, "")) * self.weight / weight for label, weight in large]
-        return max(NARROWEST, max(self.title.width, text_width(self.rows, TEXT_SIZE), *bars) + 2 * PAD + 2)
+        rows = text_width(self.rows, TEXT_SIZE) * (not self.low or self.kind == "more")
+        return max(NARROWEST, max(self.title.width, rows, *bars) + 2 * PAD + 2)
+
+    @property
+    def bar_top(self) -> float:
+        return PAD + LINE * len(self.title.lines) + 2
 
     @property
     def height(self) -> float:
-        return PAD + LINE * len(self.title.lines) + 2 + BAR + LINE + 2
+        return self.bar_top + BAR + (PAD - 1 if self.low else LINE + 2)
 
     @cached_property
     def span(self) -> float:
@@ -113,6 +119,7 @@ class Cards:
     tree: Tree
     t: Language
     shorten: bool = False
+    low: bool = False
     _made: dict[tuple[Place, bool], Card] = field(default_factory=dict)
 
     def of(self, place: Place, unfolded: bool) -> Card:
@@ -125,20 +132,23 @@ class Cards:
         seen = tree["weight"][[place.node for place in shown if not place.empty]].sum()
         weight = max(0.0, float(tree["weight"][children.start : children.stop].sum() - seen))
         title = self._title(self.t("+{count} more", count=int(tree.fan_out[node]) - len(shown)))
-        return Card(Place(node), "more", NO_LABEL, title, weight, rows_text(weight, self.t), [], {})
+        return Card(Place(node), "more", NO_LABEL, title, weight, rows_text(weight, self.t), [], {}, low=self.low)
 
     def _make(self, place: Place, unfolded: bool) -> Card:
         tree, t = self.tree, self.t
         weight = 0.0 if place.empty else float(tree["weight"][place.node])
         mix = mix_of(tree, place)
-        counts = {label: t.number(rounded(count)) for label, count in mix} if 1 < len(mix) <= MOST_COUNTED else {}
+        # One class's count would repeat the line of rows, where there is one.
+        counted = (1 if self.low else 2) <= len(mix) <= MOST_COUNTED
+        counts = {label: t.number(rounded(count)) for label, count in mix} if counted else {}
         title = self._title(title_of(self.schema, tree, place))
         said = self._branch(place), title, weight, rows_text(weight, t), mix, counts
         if place.empty or not tree.inner[place.node]:
-            return Card(place, "empty" if place.empty else "leaf", *said)
+            return Card(place, "empty" if place.empty else "leaf", *said, low=self.low)
         if unfolded:
-            return Card(place, "inner", *said)
-        return Card(place, "folded", *said, t(plural("+{n} node", "+{n} nodes", int(tree.sizes[place.node]) - 1)))
+            return Card(place, "inner", *said, low=self.low)
+        hides = t(plural("+{n} node", "+{n} nodes", int(tree.sizes[place.node]) - 1))
+        return Card(place, "folded", *said, hides, self.low)
 
     def _title(self, text: str) -> Label:
         return wrap(text, TITLE_SIZE, TITLE_ROOM, bold=True, most_lines=2 if self.shorten else None)

@@ -1,8 +1,8 @@
 """The charts of a node and of growth. Fields have fixed names, since Vega reads a dot or bracket as a path."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import count, pairwise
 from typing import Any
 
 import altair as alt
@@ -15,13 +15,14 @@ from dtviz.analysis.scores import NodeScores
 from dtviz.engine.conditions import value_text
 from dtviz.engine.kernels.records import Excluded
 from dtviz.i18n import Language
-from dtviz.render.labels import harmless
+from dtviz.render.labels import harmless, text_width
 from dtviz.render.palette import Palette
 from dtviz.schema import Floats, Ints
 
 # Apart from the first class colours, so that a bar or line is not taken for a class.
 ACCENT, GREY, PRUNED = "#8563d6", "#8b95a1", "#1a9c7d"
 MOST_POINTS = 400
+WIDEST_NAME = 190  # pixels beside a bar
 Chart = Any  # any of Altair's top-level charts
 
 
@@ -51,6 +52,38 @@ def rows_of(frame: pd.DataFrame) -> dict[str, Any]:
     return {"values": frame.astype(object).where(frame.notna(), None).to_dict("records")}
 
 
+def names_axis(size: int) -> dict[str, Any]:
+    """For the names beside bars."""
+    plain = dict.fromkeys(("ticks", "domain", "labelOverlap", "labelFlush"), False)
+    return plain | {"labelLimit": min(14 * size, WIDEST_NAME), "labelPadding": 6}
+
+
+def room_for_labels(ends: Iterable[float], labels: Iterable[str], size: int) -> list[Any]:
+    """A scale's range that leaves each bar's label inside the chart, whose width only the browser knows.
+
+    `ends` are where the bars end, as shares of the scale.
+    """
+    limits = [
+        f"(width - {text_width(label, size) + size:.0f}) / {end:.4f}"
+        for end, label in zip(ends, labels, strict=True)
+        if end >= 0.01
+    ]
+    return [0, {"expr": f"max(1, min({', '.join(['width', *limits])}))"}]
+
+
+def count_axis(field: str, title: str, least: int, largest: int, logarithmic: bool, size: int) -> alt.X:
+    """For nodes or rows. No tick lies past `largest`, and the last one's label has room."""
+    if logarithmic:
+        ticks = [10**power for power in range(len(str(largest)))]
+    else:
+        steps = (digit * 10**power for power in count() for digit in (1, 2, 5))
+        step = next(step for step in steps if largest <= 7 * step)
+        ticks = [tick for tick in range(0, largest + 1, step) if tick >= least]
+    padding = max(8, round(text_width(f"{ticks[-1]:,}", size) / 2) + 2)
+    scale = {"type": "log" if logarithmic else "linear", "domain": [least, largest], "nice": False, "padding": padding}
+    return alt.X(f"{field}:Q", title=title, scale=scale, axis={"format": ",d", "values": ticks, "labelFlush": False})
+
+
 def gains_chart(node: NodeScores, t: Language, palette: Palette, most: int = 12, size: int = 12) -> Chart:
     """The `most` best attributes at a node, by the criterion in use. A click selects `attribute`."""
     ranked, attributes, bars = ranking(node), node.model.schema.attributes, []
@@ -70,15 +103,15 @@ def gains_chart(node: NodeScores, t: Language, palette: Palette, most: int = 12,
         bars.append((position, name, float(test["score"]), (figure + mark).strip(), role, t(why) if why else figure))
     frame = pd.DataFrame(bars, columns=["attribute", "name", "score", "label", "role", "note"])
     title, top = t(CRITERIA[node.model.options.criterion]), frame["score"].max() or 1.0
-    labelled_end = (frame["score"] / np.maximum(1 - frame["label"].str.len() * size / 480, 0.3)).max()
+    room = room_for_labels(frame["score"] / top, frame["label"], size)
     base = alt.Chart(rows_of(frame)).encode(
         y=alt.Y(
             "name:N",
             sort=None,
             title=None,
-            axis={"labelLimit": 14 * size, "ticks": False, "domain": False, "labelOverlap": False},
+            axis=names_axis(size),
         ),
-        x=alt.X("score:Q", title=title, scale={"domain": [0, max(top, labelled_end)], "nice": False}, axis=None),
+        x=alt.X("score:Q", title=title, scale={"domain": [0, top], "range": room, "nice": False}, axis=None),
         tooltip=[alt.Tooltip("name:N", title=t("Attribute")), alt.Tooltip("note:N", title=title)],
     )
     roles = {"domain": ["chosen", "candidate", "excluded"], "range": [ACCENT, GREY, GREY + "55"]}
@@ -165,14 +198,7 @@ def size_chart(
     points["rows"] = points["rows"].map(names)
     lowest = min([points["accuracy"].min(), *(marker.accuracy for marker in markers)])
     largest = max([int(curve["nodes"].iloc[-1]), 2, *(marker.nodes for marker in markers)])
-    x = alt.X(
-        "nodes:Q",
-        title=t("Nodes (log scale)") if logarithmic else t("Nodes"),
-        scale={"type": "log" if logarithmic else "linear", "domain": [1, largest], "nice": False, "padding": 8},
-        axis={"format": ",d", "values": [10**p for p in range(8)]}
-        if logarithmic
-        else {"format": ",d", "tickMinStep": 1, "tickCount": 6},
-    )
+    x = count_axis("nodes", t("Nodes (log scale)") if logarithmic else t("Nodes"), 1, largest, logarithmic, size)
     floor = max(0.0, np.floor((lowest - 0.03) * 20) / 20)
     y = alt.Y(
         "accuracy:Q",

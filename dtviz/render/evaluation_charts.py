@@ -10,7 +10,7 @@ import pandas as pd
 from dtviz.analysis.cross_validation import CrossValidation
 from dtviz.analysis.learning_curve import LOGARITHMIC_FROM
 from dtviz.i18n import Language
-from dtviz.render.charts import ACCENT, GREY, Chart, rows_of, styled
+from dtviz.render.charts import ACCENT, GREY, Chart, count_axis, names_axis, room_for_labels, rows_of, styled
 from dtviz.render.labels import harmless
 from dtviz.render.palette import Palette
 from dtviz.schema import Floats
@@ -23,12 +23,12 @@ def _accuracy_axis(field: str, low: float, high: float, t: Language) -> alt.Y:
     return alt.Y(f"{field}:Q", title=t("Accuracy"), scale=scale, axis={"format": ".1~%", "tickCount": 6})
 
 
-def _baseline(value: float, t: Language) -> list[Chart]:
+def _baseline(value: float, t: Language, under: bool = False) -> list[Chart]:
     at = alt.Chart({"values": [{"accuracy": value}]}).encode(y="accuracy:Q")
     label = t("Majority baseline: {value:.1%}", value=value)
     return [
         at.mark_rule(color=GREY, strokeDash=[2, 3]),
-        at.mark_text(align="right", x="width", dy=10 if value > 0.9 else -9, text=label, opacity=0.75),
+        at.mark_text(align="right", x="width", dy=11 if under or value > 0.9 else -9, text=label, opacity=0.75),
     ]
 
 
@@ -90,13 +90,12 @@ def learning_chart(curve: pd.DataFrame, baseline: float, t: Language, palette: P
     )
     largest = int(curve["rows"].iloc[-1])
     if largest >= LOGARITHMIC_FROM:
-        scale: dict[str, Any] = {"type": "log", "nice": False, "padding": 8}
-        axis: dict[str, Any] = {"format": ",d", "values": [10**power for power in range(8)]}
-        x = alt.X("rows:Q", title=t("Training rows (log scale)"), scale=scale, axis=axis)
+        x = count_axis("rows", t("Training rows (log scale)"), int(curve["rows"].iloc[0]), largest, True, size)
     else:
-        scale, axis = {"domain": [0, largest], "nice": False, "padding": 8}, {"format": ",d", "tickMinStep": 1}
-        x = alt.X("rows:Q", title=t("Training rows"), scale=scale, axis=axis | {"tickCount": min(8, largest)})
-    ends = min(points["low"].min(), baseline), max(points["high"].max(), baseline)
+        x = count_axis("rows", t("Training rows"), 0, largest, False, size)
+    # The baseline's label goes on the side that the curve's end leaves free.
+    under, high = bool(curve["test"].iloc[-1] >= baseline > 0.05), max(points["high"].max(), baseline)
+    ends = min(points["low"].min(), baseline - 0.05 * (high - baseline) * under), high
     series, y = {"domain": list(names.values())}, _accuracy_axis("accuracy", *ends, t)
     colours, base = series | {"range": [GREY, ACCENT]}, alt.Chart(rows_of(points)).encode(x)
     fill = alt.Fill("series:N", scale=colours, legend=None)
@@ -111,7 +110,7 @@ def learning_chart(curve: pd.DataFrame, baseline: float, t: Language, palette: P
             alt.StrokeDash("series:N", scale=series | {"range": [[5, 3], [1, 0]]}),
         ),
         base.mark_area(opacity=0.16).encode(_accuracy_axis("low", *ends, t), fill, y2="high:Q"),
-        *_baseline(baseline, t),
+        *_baseline(baseline, t, under),
         base.mark_circle(size=55, opacity=1).encode(y, fill, tooltip=tips),
     ]
     return styled(alt.layer(*layers), t, palette, size)
@@ -134,14 +133,15 @@ def bars_chart(
     frame = frame.assign(bar=[f"{number} {name}" for number, name in enumerate(frame["name"])])
     frame = frame.assign(low=values - reach, high=values + reach, end=np.maximum(values + reach, 0))
     low, high = min(0.0, frame["low"].min()), frame["end"].max() or 0.01
-    scale = {"domain": [low, high + (high - low) * max(map(len, labels)) * size / 440], "nice": False}
-    axis = {"labelExpr": "slice(datum.value, indexof(datum.value, ' ') + 1)", "labelLimit": 14 * size}
+    room = room_for_labels((frame["end"] - low) / (high - low), labels, size)
+    scale = {"domain": [low, high], "range": room, "nice": False}
+    axis = {"labelExpr": "slice(datum.value, indexof(datum.value, ' ') + 1)"}
 
     def x(field: str) -> alt.X:
         return alt.X(f"{field}:Q", title=title, scale=scale, axis={"format": ".1~%", "tickCount": 4})
 
     base = alt.Chart(rows_of(frame)).encode(
-        y=alt.Y("bar:N", sort=None, title=None, axis=axis | {"ticks": False, "domain": False, "labelOverlap": False}),
+        y=alt.Y("bar:N", sort=None, title=None, axis=axis | names_axis(size)),
         tooltip=[alt.Tooltip("name:N", title=t("Attribute")), alt.Tooltip("label:N", title=title)],
     )
     layers = [

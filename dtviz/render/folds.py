@@ -31,11 +31,12 @@ def opening_folds(
     t: Language = ENGLISH,
     type_size: float = READABLE,
     showing: Iterable[Place] = (),
+    low: bool = False,
 ) -> Unfolded:
     """The ways to `showing`, and then as much of the tree, heaviest nodes first, as fits with type of this size."""
     if tree.size <= SMALL_TREE:
         return unfold_all(tree)
-    cards, unfolded = Cards(schema, tree, t, shorten=True), reveal(tree, {}, showing, page=FEWEST + 1)
+    cards, unfolded = Cards(schema, tree, t, shorten=True, low=low), reveal(tree, {}, showing, page=FEWEST + 1)
     # Where the ways to be shown overflow the room, there is no sense in holding the rest to less.
     needed, scale = lay_out(cards, unfolded), type_size / TEXT_SIZE
     width, height = max(width / scale, needed.width), max(height / scale, needed.height)

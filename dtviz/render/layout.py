@@ -11,6 +11,7 @@ from dtviz.render.view import Unfolded
 MARGIN = 8
 SIBLING_GAP, COUSIN_GAP = 6, 12
 LEAST_DROP, MOST_DROP = 36, 150  # the height in which branches curve
+LOW_DROP = 0.45  # of that height, between low cards
 FAR, CLEARANCE = 150, 10  # a branch that reaches far first drops clear of its neighbours' badges
 AIRY_WIDTH, MOST_SPREAD = 480, 1.4  # a narrow picture is spread towards this width
 LABEL_GAP = 6  # the height of a branch's label beyond its lines
@@ -119,7 +120,8 @@ def _place_down(boxes: list[Box]) -> float:
         if depth:
             reach = max(abs(box.x - box.parent.x) for box in level if box.parent)
             start = floor + (CLEARANCE if reach > FAR and depth > 1 else 0)
-            bend = start, start + min(MOST_DROP, max(LEAST_DROP, reach / 6))
+            drop = min(MOST_DROP, max(LEAST_DROP, reach / 6))
+            bend = start, start + drop * (LOW_DROP if level[0].card.low else 1)
             top = bend[1] + LINE * max(len(box.card.branch.lines) for box in level) + LABEL_GAP
         for box in level:
             box.y, box.bend = top, bend

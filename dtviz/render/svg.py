@@ -23,8 +23,17 @@ GREY = "#8b95a1"  # for classes too many to tell apart
 MOST_IN_BAR, MOST_IN_BRANCH, MOST_IN_TOOLTIP = 40, 6, 8
 
 
-def to_svg(schema: Schema, tree: Tree, *, t: Language = ENGLISH, palette: Palette = LIGHT, view: View = WHOLE) -> str:
-    layout = lay_out(Cards(schema, tree, t, shorten=view.on_screen), view.unfolded)
+def to_svg(
+    schema: Schema,
+    tree: Tree,
+    *,
+    t: Language = ENGLISH,
+    palette: Palette = LIGHT,
+    view: View = WHOLE,
+    low: bool = False,
+) -> str:
+    """`low` is for a room that is short of height: nodes have no line of rows, and branches are shorter."""
+    layout = lay_out(Cards(schema, tree, t, shorten=view.on_screen, low=low), view.unfolded)
     svg = Element("svg", xmlns="http://www.w3.org/2000/svg")
     page = add(svg, "g", font_family=palette.font, font_size=TEXT_SIZE, text_anchor="middle", fill=palette.ink)
     width, top = layout.width, 0.0
@@ -147,7 +156,7 @@ class _Painter:
         if card.branch.lines:
             add_text(group, card.branch.lines, 0, -_label_rise(card.branch), class_="condition")
         self._frame(group, card, box.card.height, lit=share > 0)
-        self._contents(group, card, box.card.height)
+        self._contents(group, card, box.card.bar_top)
         if card.kind == "folded":
             self._badge(group, card.hides, box.card.height, "toggle")
         elif card.kind == "inner" and self.view.on_screen:
@@ -173,9 +182,10 @@ class _Painter:
             style.update(stroke=ink, stroke_opacity=1, stroke_width=2.5 if picked else 1.5)
         add_box(group, 0, 0, width, height, class_="card", rx=6, **style)
 
-    def _contents(self, group: Element, card: Card, height: float) -> None:
-        bar, faint = height - 2 - LINE - BAR, 0.6 if card.kind == "empty" else None
-        title = PAD - 1 if card.kind != "more" else PAD + BAR / 2
+    def _contents(self, group: Element, card: Card, bar: float) -> None:
+        faint, stub = 0.6 if card.kind == "empty" else None, card.kind == "more"
+        inset = BAR / 2 if stub and not card.low else 0  # a stub has no bar
+        title = PAD + inset if inset else PAD - 1
         add_text(
             group, card.title.lines, 0, title, class_="title", font_size=TITLE_SIZE, font_weight="bold", opacity=faint
         )
@@ -185,8 +195,9 @@ class _Painter:
             add(group, "rect", class_="class", x=left, y=bar, width=right - left, height=BAR, fill=colour)
             if label in card.counts and count_width(count := card.counts[label]) <= right - left:
                 add_text(group, [count], (left + right) / 2, bar - 0.25, class_="count", fill=ink_on(colour))
-        rows = bar + BAR if card.kind != "more" else bar + BAR / 2
-        add_text(group, [card.rows], 0, rows, class_="rows", opacity=faint or 0.75)
+        if stub or not card.low:
+            rows = bar + (inset if stub else BAR)
+            add_text(group, [card.rows], 0, rows, class_="rows", opacity=faint or 0.75)
 
     def _badge(self, group: Element, text: str, top: float, role: str) -> None:
         badge, ink, paper = add(group, "g", class_=role), self.palette.ink, self.palette.paper

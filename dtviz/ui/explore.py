@@ -8,8 +8,8 @@ import streamlit as st
 
 from dtviz.analysis.accuracy import Accuracies
 from dtviz.analysis.reasons import CRITERIA, ranking, reasons
-from dtviz.analysis.scores import NodeScores
-from dtviz.engine.tree import Place
+from dtviz.analysis.scores import NodeScores, scores_at
+from dtviz.engine.tree import ROOT, Place
 from dtviz.i18n import msg
 from dtviz.render.charts import Marker, size_chart
 from dtviz.render.dot import to_dot
@@ -102,11 +102,21 @@ def one_chart(study: Study, node: NodeScores, identity: str) -> None:
 def gains(node: NodeScores, identity: str) -> None:
     attributes, criterion = len(node.model.schema.attributes), CRITERIA[node.model.options.criterion]
     best_of = t("(best {shown} of {all})", shown=MOST_BARS, all=attributes) if attributes > MOST_BARS else ""
-    heading(t("{criterion} at {path}", criterion=criterion, path=node_panel.path_of(node, last=2)), best_of)
+    path = node_panel.path_of(node, last=2)
+    if scored := node.chosen is not None or (not node.place.empty and (node.scores["score"] > 0).any()):
+        heading(t("{criterion} at {path}", criterion=criterion, path=path), best_of)
+    else:
+        heading(t("At {path}", path=path))
     st.html(
         f'<p class="sentence">{escape(t(reasons(node)[0]))} <a href="#working">{escape(t("See the working"))}</a></p>'
     )
-    node_panel.gains(node, identity, MOST_BARS)
+    if scored:
+        node_panel.gains(node, identity, MOST_BARS)
+    elif node.place != Place(ROOT):
+        # Here every bar would be empty, so the chart is of the test that made this leaf.
+        above = scores_at(node.model, node.tree, Place(node.tree.step_to(node.place)[0]))
+        heading(t("{criterion} at the test above", criterion=criterion))
+        node_panel.gains(above, identity, MOST_BARS // 2, pickable=False)
 
 
 def size_curve(study: Study) -> None:

@@ -28,17 +28,13 @@ def path_of(node: NodeScores, last: int = MOST_STEPS) -> str:
     return " › ".join(steps) or t("the root")
 
 
-def gains(node: NodeScores, identity: str, most: int = 10, height: int | str = "stretch") -> None:
+def gains(node: NodeScores, identity: str, most: int = 10, pickable: bool = True) -> None:
     """The chart of scores. A click on a bar picks the attribute whose arithmetic is shown."""
-    if node.place.empty:
-        st.caption(t("With no rows, there is nothing to score."))
-        return
     chart(
         "gains",
         (identity, node.place, most),
         lambda: gains_chart(node, language(), SCREEN, most, text_size()),
-        height,
-        on_pick=lambda bar: _choose(node, identity, int(bar["attribute"])),
+        on_pick=(lambda bar: _choose(node, identity, int(bar["attribute"]))) if pickable else None,
     )
 
 

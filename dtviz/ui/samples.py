@@ -1,8 +1,10 @@
 """The sample tables: what each shows, whom it is credited to, and how it is opened."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from dtviz.engine.options import Options
 from dtviz.i18n import Message, msg
 from dtviz.schema import Kind
 
@@ -20,10 +22,14 @@ class Sample:
     kinds: tuple[tuple[str, Kind], ...] = ()
     orders: dict[str, tuple[str, ...]] = field(default_factory=dict)  # of branches, as the textbook draws them
     row_prefix: str = ""  # the lectures call PlayTennis's rows D1…D14
+    advice: tuple[Message, Callable[[Options], bool]] | None = None  # a switch to try, and when to suggest it
 
     @property
     def path(self) -> Path:
         return APP / "sample_data" / self.file
+
+    def says(self, options: Options) -> list[Message]:
+        return [self.lesson, self.advice[0]] if self.advice and self.advice[1](options) else [self.lesson]
 
 
 def _uci(makers: str) -> Message:
@@ -80,9 +86,10 @@ SAMPLES = {
     "purchase_categories": Sample(
         "compra.csv",
         msg("Purchase, age as categories"),
-        msg("Idade has so many values that it wins by gain. Switch to gain ratio, and País wins."),
+        msg("Idade has so many values that it wins by gain."),
         _LECTURES,
         kinds=(("Idade", "nominal"),),
+        advice=(msg("Switch to gain ratio, and País wins."), lambda options: options.criterion == "gain"),
     ),
     "temperature": Sample(
         "temperatura.csv",
@@ -101,8 +108,9 @@ SAMPLES = {
     "diabetes": Sample(
         "diabetes.csv",
         msg("Diabetes"),
-        msg("Overfitting: as the tree grows, training accuracy climbs and validation accuracy falls. Try pruning."),
+        msg("Overfitting: as the tree grows, training accuracy climbs and validation accuracy falls."),
         _uci("National Institute of Diabetes and Digestive and Kidney Diseases; Vincent Sigillito"),
+        advice=(msg("Try pruning."), lambda options: options.pruning == "none"),
     ),
     "iris": Sample(
         "iris.csv",

@@ -39,18 +39,14 @@ def tree_figures(tree: Tree, accuracies: Accuracies) -> None:
     figures([(t("Nodes"), number(tree.size), shape), *map(accuracy_figure, accuracies.all)])
 
 
-def status_line(study: Study) -> None:
-    """What the last switch changed or, before any, what a sample shows."""
+def status_line(study: Study, hint: Message) -> None:
+    """What the last switch changed or, before any, what a sample shows. Other tables get the page's `hint`."""
     before, sample = session().before, study.workspace.source.sample
     if before:
         st.html(f'<p class="line change" role="status">{escape(t(change_of(before, study)))}</p>')
     else:
-        hint = (
-            SAMPLES[sample].lesson
-            if sample
-            else msg("Click a node to see why it was chosen, or the curve to see a smaller tree.")
-        )
-        st.html(f'<p class="line">{escape(t(hint))}</p>')
+        words = SAMPLES[sample].says(study.model.options) if sample else [hint]
+        st.html(f'<p class="line">{escape(" ".join(map(t, words)))}</p>')
 
 
 def change_of(before: Study, after: Study) -> Message:

@@ -33,6 +33,13 @@ class Camera {
     return Math.min(width / this.size.width, height / this.size.height, this.largest) || 1; // a hidden stage has no room
   }
 
+  // The largest scale at which these boxes of the drawing are in view together.
+  scaleFor(boxes) {
+    const [width, height] = this.room.map((side) => side - 2 * EDGE);
+    const span = (low, high) => Math.max(...boxes.map((box) => box[high])) - Math.min(...boxes.map((box) => box[low]));
+    return Math.min(width / span("left", "right"), height / span("top", "bottom"));
+  }
+
   // The pose at this scale with the drawing centred, and a low one nearer to the top.
   centred(k) {
     const [width, height] = this.room;

@@ -137,13 +137,16 @@ class TreeView {
   // The whole drawing if it can be read so, and otherwise the part that matters.
   framed(places, from) {
     const { camera } = this;
-    const k = Math.max(camera.fitScale, this.data.least);
+    const lit = [...this.nodes.values()].filter((node) => node.dataset.lit).map(boxOf);
+    // A lit path is seen from its root if smaller type allows that, and otherwise only its end is.
+    const whole = lit.length && camera.scaleFor(lit) >= this.data.leastLit;
+    const k = Math.max(camera.fitScale, Math.min(this.data.least, whole ? camera.scaleFor(lit) : Infinity));
     const [width, height] = camera.room;
     const root = positionOf(this.nodes.get("0"));
     const { x, y } = from ?? { x: width / 2 - k * root.x, y: 0, k };
     const ratio = k / (from?.k ?? k);
     const scaled = { k, x: width / 2 - (width / 2 - x) * ratio, y: height / 2 - (height / 2 - y) * ratio };
-    return camera.snug(camera.showing(this.boxes(places), scaled));
+    return camera.snug(camera.showing([...(whole ? lit : []), ...this.boxes(places)], scaled));
   }
 
   open() {

@@ -21,6 +21,7 @@ from dtviz.schema import Schema
 
 TREES_KEPT = 12  # whose folds each view remembers
 LARGE_TYPE = 15  # pixels
+LEAST_LIT_TYPE = 7  # pixels, down to which a lit path shrinks to be seen whole
 FOOTER = 36  # pixels of the view's height that the legend and the buttons take
 USUAL_HEIGHT = 560  # stands for a CSS length until the browser has measured it
 GROWN_WHOLE = 40  # nodes: a growing tree this small is laid out whole, so that no step moves a node
@@ -71,11 +72,13 @@ def tree_view(
     height: int | str = 520,
     width: int = 640,
     large: bool = False,
+    low: bool = False,
 ) -> None:
     """Show a tree. Folds and zoom are kept for each `identity`, which must change when the tree does.
 
     The caller owns `picked`; `on_pick` is called, as a widget's callback is, before the run that a click causes.
     `height` is pixels or a CSS length, and `width` a guess that serves until the browser has measured the room.
+    `low` draws flatter nodes, for a view whose point is depth.
     """
     memory: _Memory = st.session_state.setdefault(f"_tree_view:{key}", _Memory())
     state, lit = memory.trees.setdefault(identity, _Folds()), lit or {}
@@ -86,14 +89,14 @@ def tree_view(
     def opening(showing: list[Place]) -> Unfolded:
         if whole:
             return folds.unfold_all(tree)
-        return folds.opening_folds(schema, tree, *room, t=t, type_size=type_size, showing=showing)
+        return folds.opening_folds(schema, tree, *room, t=t, type_size=type_size, showing=showing, low=low)
 
     _follow(state, tree, _wanted(picked, marked, lit), (room, type_size), opening, growing=grown is not None)
     # The browser rings the picked node, so that a click needs no new drawing.
     drawing = (identity, t, state.unfolded, dict(lit), set(marked), None if grown is None else grown.tobytes())
     if memory.drawn_for != drawing:
         view = View(state.unfolded, lit=lit, marked=marked, grown=grown, on_screen=True)
-        memory.svg, memory.drawn_for = to_svg(schema, tree, t=t, palette=SCREEN, view=view), drawing
+        memory.svg, memory.drawn_for = to_svg(schema, tree, t=t, palette=SCREEN, view=view, low=low), drawing
 
     def answer(event: str) -> None:
         if not (request := st.session_state.get(key, {}).get(event)):  # a late word from a view that is gone
@@ -117,6 +120,7 @@ def tree_view(
         "inView": [place_id(place) for place in state.in_view],
         "room": None if state.by_hand or whole else room,
         "least": _least_type(tree, type_size, growing=grown is not None) / TEXT_SIZE,
+        "leastLit": LEAST_LIT_TYPE / TEXT_SIZE,
         "byHand": state.by_hand,
         "answered": memory.answered,
         "readable": type_size / TEXT_SIZE,

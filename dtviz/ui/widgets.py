@@ -110,9 +110,8 @@ def accuracy_figure(accuracy: Accuracy) -> Figure:
 
 def heading(text: str, detail: str = "") -> None:
     """A small heading; both parts are plain text."""
-    st.html(
-        f'<div class="heading" title="{escape(detail)}"><h3>{escape(text)}</h3> <span>{escape(detail)}</span></div>'
-    )
+    whole = escape(f"{text}\n{detail}".strip())  # on hover, since a long one is cut short
+    st.html(f'<div class="heading" title="{whole}"><h3>{escape(text)}</h3> <span>{escape(detail)}</span></div>')
 
 
 def mark_run() -> None:

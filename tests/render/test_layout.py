@@ -11,8 +11,8 @@ from dtviz.render.layout import BADGE, lay_out
 from tests.render.trees import chain, fan, random_tree, sample
 
 
-def laid_out(schema, tree, unfolded=None):
-    return lay_out(Cards(schema, tree, ENGLISH, shorten=unfolded is not None), unfolded)
+def laid_out(schema, tree, unfolded=None, low=False):
+    return lay_out(Cards(schema, tree, ENGLISH, shorten=unfolded is not None, low=low), unfolded)
 
 
 def places(layout):
@@ -24,11 +24,11 @@ def extent(box):
     return box.x - box.card.span / 2, box.x + box.card.span / 2, top, box.bottom + BADGE
 
 
-@pytest.mark.parametrize("folded", [False, True])
+@pytest.mark.parametrize(("folded", "low"), [(False, False), (True, False), (True, True)])
 @pytest.mark.parametrize("seed", range(12))
-def test_nothing_overlaps_or_leaves_the_picture(seed, folded):
+def test_nothing_overlaps_or_leaves_the_picture(seed, folded, low):
     schema, tree = random_tree(seed)
-    layout = laid_out(schema, tree, folds.opening_folds(schema, tree, 1500, 700) if folded else None)
+    layout = laid_out(schema, tree, folds.opening_folds(schema, tree, 1500, 700, low=low) if folded else None, low)
     extents = [extent(box) for box in layout.boxes]
     assert len(extents) > 5
     for left, right, top, bottom in extents:

@@ -154,3 +154,24 @@ def test_the_split_follows_the_size_of_the_table(rows, parts):
 def test_titanics_root_is_sex():
     app = upload(visit(), (SHARED / "reference" / "titanic-raw.csv").read_bytes())
     assert (root(app), state(app).study.left_out) == ("sex", ["name", "ticket", "cabin"])
+
+
+@pytest.mark.parametrize(
+    ("sample", "tried", "advice"),
+    [
+        ("diabetes", {"prune": "1"}, "Try pruning."),
+        ("purchase_categories", {"criterion": "gain_ratio"}, "Switch to gain ratio"),
+    ],
+)
+def test_a_sample_suggests_only_a_switch_that_is_yet_to_be_made(sample, tried, advice):
+    assert advice in text(visit(sample=sample))
+    assert advice not in text(visit(sample=sample, **tried))
+
+
+@pytest.mark.parametrize(
+    ("sample", "node", "bar"), [("play_tennis", "0.0", "0.9710 ✓"), ("restaurant", "2.0.0", "0.5000 ✓")]
+)
+def test_a_pure_or_empty_leaf_shows_the_scores_of_the_test_above(sample, node, bar):
+    app = visit(sample=sample, node=node)
+    assert "Gain at the test above" in text(app)
+    assert bar.encode() in app.get("vega_lite_chart")[0].proto.SerializeToString()

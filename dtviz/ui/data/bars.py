@@ -59,11 +59,12 @@ def _bar(name: str, counts: Ints, tallest: int, classes: tuple[str, ...], t: Lan
     return f'<div role="img" title="{words}"><i style="{style}"></i></div>'
 
 
-def legend(classes: tuple[str, ...], t: Language) -> str:
+def legend(target: str, classes: tuple[str, ...], t: Language) -> str:
     entries = [
         f'<span><i class="swatch" style="background:{class_colour(code)}"></i>{escape(excerpt(name, 24))}</span>'
         for code, name in enumerate(classes[:MOST_CLASSES])
     ]
     if more := len(classes) - len(entries):
         entries.append(f"<span>{escape(t(plural('{n} more', '{n} more', more)))}</span>")
-    return f'<div class="classes data-aside">{" ".join(entries)}</div>'
+    title = escape(t("Rows by {target}", target=excerpt(target, 24)))
+    return f'<div class="classes data-aside"><span><b>{title}</b></span> {" ".join(entries)}</div>'

@@ -34,8 +34,9 @@ def show(study: Study) -> None:
             notes.setdefault(note.column, []).append(note)
     with st.container(horizontal=True, vertical_alignment="center", key="data-search"):
         names, asked = _search(study, notes)
-        st.html(bars.legend(study.model.schema.class_names, language()))
+        st.space("stretch")
         _use_all([name for name in names if name != study.model.schema.target])
+    st.html(bars.legend(study.model.schema.target, study.model.schema.class_names, language()))
     # The key holds the search, so that a new one starts at its first page.
     pages, key = ceil(len(names) / PAGE), f"data-page-{hash((study.workspace.source, asked))}"
     start = PAGE * (min(st.session_state.get(key, 1), max(pages, 1)) - 1)
@@ -71,8 +72,11 @@ def _search(study: Study, notes: dict[str, list[Note]]) -> tuple[list[str], tupl
 
 
 def _use_all(names: list[str]) -> None:
-    for key, label, used in (("data-use-all", t("Use these"), True), ("data-use-none", t("Leave these out"), False)):
-        st.button(label, key=key, type="tertiary", on_click=_use, args=(names, used), disabled=not names)
+    for key, label, used in (
+        ("data-use-all", t("Use all listed"), True),
+        ("data-use-none", t("Leave out all listed"), False),
+    ):
+        st.button(label, key=key, on_click=_use, args=(names, used), disabled=not names)
 
 
 def _use(names: list[str], used: bool) -> None:

@@ -14,6 +14,7 @@ from dtviz.ui.data import rows
 from dtviz.ui.data.bars import NO_CLASS
 from dtviz.ui.session import session
 from dtviz.ui.study import Study
+from dtviz.ui.targets import can_be_cut
 from dtviz.ui.widgets import bound, heading
 from dtviz.ui.words import language, md, t
 from dtviz.ui.workspace import Cut
@@ -37,7 +38,7 @@ def _draft(study: Study) -> _Draft:
     workspace, draft = study.workspace, st.session_state.get("data_cut")
     origin = workspace.source.digest, workspace.target, workspace.cut
     if draft is None or draft.origin != origin:
-        draft = st.session_state["data_cut"] = _Draft(origin, workspace.target)
+        draft = st.session_state["data_cut"] = _Draft(origin, workspace.target if workspace.cut else None)
         if workspace.cut and workspace.cut.edges:
             draft.method, draft.edges = "edges", "; ".join(map(_edge_text, workspace.cut.edges))
         elif workspace.cut:
@@ -65,10 +66,11 @@ def show(study: Study, above: int) -> None:
         return
     draft = _draft(study)
     if draft.column not in ordered:
-        draft.column = ordered[-1]
+        draft.column = _first_offer(study, ordered)
     left, right = st.columns([1.1, 1], gap="medium")
     with left:
-        heading(t("Predict a number"), t("A tree predicts classes, so the number is cut into ranges."))
+        heading(t("Predict a number"))
+        st.html(f'<p class="data-aside">{escape(t("A tree predicts classes, so the number is cut into ranges."))}</p>')
         _choices(study, draft, ordered)
         try:
             _outcome(study, str(draft.column), _cut_of(draft))
@@ -76,6 +78,13 @@ def show(study: Study, above: int) -> None:
             st.error(md(error.message))
     with right:
         rows.tree(study, above)
+
+
+def _first_offer(study: Study, ordered: list[str]) -> str:
+    """The target if it is worth cutting, or else the last column in use that is: a 0/1 column is classes already."""
+    left_out, target = set(study.left_out), study.model.schema.target
+    names = sorted(ordered[::-1], key=lambda name: (name != target, name in left_out))
+    return next((name for name in names if can_be_cut(study.table[name])), names[0])
 
 
 def _choices(study: Study, draft: _Draft, ordered: list[str]) -> None:

@@ -20,7 +20,8 @@ from dtviz.ui.session import session
 from dtviz.ui.study import Study
 from dtviz.ui.words import language, t
 
-ROW_HEIGHT = 28  # pixels
+ROW_HEIGHT, WIDEST = 28, 160  # pixels
+LONG_TEXT, SAMPLED = 26, 200  # characters, in any of so many first rows
 NUMBER = "number"  # the column of row numbers; the others are known by position, since any name may occur
 Report = dict[str, Any]
 Typed = dict[tuple[int, str], str | None]
@@ -96,10 +97,15 @@ def as_texts(table: pd.DataFrame, rows: range, columns: range) -> pd.DataFrame:
 
 
 def column_config(table: pd.DataFrame, columns: range) -> dict[str, Any]:
-    config = {NUMBER: st.column_config.TextColumn("#", disabled=True, pinned=True, alignment="right")}
+    digits = 24 + 9 * len(str(len(table)))
+    config = {NUMBER: st.column_config.TextColumn("#", width=digits, disabled=True, pinned=True, alignment="right")}
     for place in columns:
         numeric = kind_of(table.iloc[:, place]) == "numeric"
-        config[f"c{place}"] = st.column_config.TextColumn(table.columns[place], alignment="right" if numeric else None)
+        # Left to fit its text, a column of names would push the others out of sight.
+        long = table.iloc[:SAMPLED, place].dropna().astype(str).str.len().gt(LONG_TEXT).any()
+        config[f"c{place}"] = st.column_config.TextColumn(
+            table.columns[place], width=WIDEST if long and not numeric else None, alignment="right" if numeric else None
+        )
     return config
 
 

@@ -1,4 +1,4 @@
-"""The top of the page: the table's name and credit, its parts, and what needs the user's eye."""
+"""Around the open part: the table's name and credit, the row of parts, and what needs the user's eye."""
 
 from html import escape
 
@@ -35,10 +35,16 @@ def _open(part: str) -> None:
 
 
 def title(study: Study) -> None:
-    (rows, columns), sample, name = study.table.shape, study.workspace.source.sample, summary.table_name(study)
+    (rows, columns), name = study.table.shape, summary.table_name(study)
     facts = [plural("{n} row", "{n} rows", rows), plural("{n} column", "{n} columns", columns)]
-    line = " · ".join(map(t, [*facts, SAMPLES[sample].credit] if sample else facts))
-    st.html(f'<div class="title"><h1 title="{escape(name)}">{escape(name)}</h1><p>{escape(line)}</p></div>')
+    line = escape(" · ".join(map(t, facts)))
+    st.html(f'<div class="title"><h1 title="{escape(name)}">{escape(name)}</h1><p>{line}</p></div>')
+
+
+def credit(study: Study) -> None:
+    """At the foot of the page: beside the title, a long one would push the editor out of the window."""
+    if sample := study.workspace.source.sample:
+        st.html(f'<p class="data-aside data-credit">{escape(t(SAMPLES[sample].credit))}</p>')
 
 
 def parts() -> None:

@@ -7,7 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from dtviz.i18n import InputError, plural
+from dtviz.i18n import InputError, msg, plural
 from dtviz.schema import kind_of
 from dtviz.tables.edits import Change
 from dtviz.ui import shell, summary
@@ -26,7 +26,8 @@ BARS = 84  # pixels that the lines above and below the editor take
 
 
 def show(study: Study, above: int) -> None:
-    left, right = st.columns([1.1, 1], gap="medium")
+    # Wide enough for a lecture's five columns, so that the class is in sight.
+    left, right = st.columns([1.55 if session().view.present else 1.25, 1])
     with left:
         rows, columns = _window(study)
         _buttons(study, columns)
@@ -41,7 +42,7 @@ def show(study: Study, above: int) -> None:
 
 def tree(study: Study, above: int) -> None:
     with st.container(key="data-status"):
-        summary.status_line(study)
+        summary.status_line(study, msg("The tree follows each change to the table."))
     tree_view(
         study.model.schema,
         study.model.tree,
@@ -82,12 +83,13 @@ def _buttons(study: Study, columns: range) -> None:
         can_undo = changes.can_undo(workspace)
         st.button(t("Undo"), icon=":material/undo:", key="data-undo", on_click=changes.undo, disabled=not can_undo)
         st.button(t("Reset"), key="data-reset", on_click=changes.reset, disabled=not workspace.edits)
-        words = t("Double-click a cell to edit it.")
+        words, role = t("Double-click a cell to edit it."), "hint"
         if edits := changes.changes_of(workspace):
             words = t(
                 plural("{n} edit: {last}.", "{n} edits. The last: {last}.", len(edits), last=edits[-1].description)
             )
-        st.html(f'<p class="data-aside data-edits" title="{escape(words)}">{escape(words)}</p>')
+            role = "last"
+        st.html(f'<p class="data-aside data-edits {role}" title="{escape(words)}">{escape(words)}</p>')
 
 
 def _new_row(study: Study, columns: range) -> None:
@@ -169,6 +171,6 @@ def _jump(widget: Callable[..., Any], label: str, key: str, go: Callable[[Any], 
         sets=lambda value: None if value is None else go(value),
         placeholder=label,
         label_visibility="collapsed",
-        width=170,
+        width=210 if session().view.present else 170,
         **more,
     )

@@ -145,7 +145,7 @@ def _tree(side: Side, other: Side, number: int, marked: list[Place]) -> None:
         t=view.language,
         identity=f"{side.study.identity} {other.study.identity}",  # other marks call for other folds
         marked=marked,
-        height=shell.rest_of_window(HEAD, at_least=400),
+        height=shell.rest_of_window(HEAD, at_least=380),
         width=530,
         large=view.present,
     )

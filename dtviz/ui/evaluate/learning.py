@@ -18,7 +18,7 @@ from dtviz.ui.workspace import sample_source
 
 COUNTS = (5, 20, 50)
 MANY_ROWS = 5000  # from here on, five trials vary little
-HEAD = 220  # pixels
+HEAD = 192  # pixels
 
 
 def show(study: Study) -> None:

@@ -49,9 +49,12 @@ def table(name: str, head: Sequence[str], rows: Sequence[Sequence[str]]) -> None
 
 
 def fit_to_window(key: str, less: int, at_least: int = 320) -> None:
-    """Give the chart with this key the rest of the window's height."""
+    """Give the chart with this key the rest of the window's height, and the table beside it no more."""
     box = f'[data-testid="stLayoutWrapper"]:has(> .st-key-{key})'
-    st.html(f"<style>{box} {{ flex: none; height: {shell.rest_of_window(less, at_least)}; }}</style>")
+    table, height = f".stHorizontalBlock:has(.st-key-{key}) .scores.measures", shell.rest_of_window(less, at_least)
+    st.html(
+        f"<style>{box} {{ flex: none; height: {height}; }} {table} {{ max-height: calc({height} + 2rem); }}</style>"
+    )
 
 
 def with_spread(value: float, spread: float) -> str:

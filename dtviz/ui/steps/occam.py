@@ -20,7 +20,7 @@ from dtviz.ui.widgets import working
 from dtviz.ui.words import md, t
 from dtviz.ui.workspace import sample_source
 
-HEAD = 88  # pixels that the finding and the trees' titles take
+HEAD = 76  # pixels that the finding and the trees' titles take
 
 
 def part(study: Study, toolbar: DeltaGenerator) -> None:
@@ -58,7 +58,7 @@ def part(study: Study, toolbar: DeltaGenerator) -> None:
     for column, shown, title, key in zip(st.columns(2), trees, titles, ("greedy-tree", "smallest-tree"), strict=True):
         with column:
             show(stage.title(t(title)))
-            stage.draw(shown, key, HEAD)
+            stage.draw(shown, key, HEAD, low=True)
     figures = [stage.size_and_accuracy(one.tree, accuracies_of(study.dataset, one.tree)) for one in trees]
     with st.container(key="steps-below"):
         show(said(*_small_print(found), role="note"), stage.comparison(["ID3", t("Search")], figures))

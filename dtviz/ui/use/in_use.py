@@ -19,6 +19,7 @@ from dtviz.render.palette import class_colour
 from dtviz.ui import summary
 from dtviz.ui.cache import cached
 from dtviz.ui.notices import notice
+from dtviz.ui.session import session
 from dtviz.ui.study import Study
 from dtviz.ui.tree_view import tree_view
 from dtviz.ui.widgets import figures
@@ -52,6 +53,7 @@ class InUse:
 
     def draw(self, key: str, height: str, **showing: Any) -> None:
         schema, tree = self.model.schema, self.model.tree
+        showing |= {"large": session().view.present, "low": True}  # low, so that a long path fits
         tree_view(schema, tree, key=key, t=language(), identity=self.identity, height=height, **showing)
 
 

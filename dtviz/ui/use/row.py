@@ -24,7 +24,7 @@ from dtviz.ui.words import language, literal, md, t
 FIELDS = 20  # on a page of the form
 MOST_OPTIONS = 1000  # listed for a category; any other can be typed
 MOST_CLASSES = 6
-ANSWER = 140  # pixels above the tree
+ANSWER = 124  # pixels above the tree
 
 
 @dataclass

@@ -78,7 +78,8 @@ def test_every_part_shows_a_table_with_awkward_names_and_cells():
 
 
 def test_a_sample_shows_its_credit():
-    assert "14 rows · 5 columns · From Tom Mitchell" in Page().text
+    shown = Page().text
+    assert "14 rows · 5 columns" in shown and "From Tom Mitchell, Machine Learning" in shown
 
 
 def test_undo_takes_back_an_edit_and_then_a_reset():
@@ -103,7 +104,7 @@ def test_a_long_wide_table_is_sent_a_window_at_a_time():
     page.run(page.at.segmented_control("data-part").set_value("columns"))
     assert page.text.count('class="data-column') == 12
     page.run(page.at.text_input("data-find").set_value("A9"))
-    page.press("Leave these out")
+    page.press("Leave out all listed")
     assert page.state.study.left_out == ["a9", *(f"a{n}" for n in range(90, 99))]
 
 
