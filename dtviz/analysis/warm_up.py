@@ -1,13 +1,18 @@
 """Compiles every kernel ahead of need. `python -m dtviz.analysis.warm_up` leaves them in numba's cache."""
 
+import atexit
 import math
+import os
+import shutil
 import subprocess
 import sys
+import tempfile
 import threading
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+import numba
 import numpy as np
 
 from dtviz.analysis.scores import scores_at
@@ -35,17 +40,36 @@ def compile_all() -> None:
 def in_background() -> None:
     """Start compiling, once. Meanwhile small tables run as plain Python."""
     if not all(kernel.ready for kernel in Kernel.all):
-        Kernel.patience = math.inf
-        threading.Thread(target=_compile_apart, daemon=True).start()
+        Kernel.patience, Kernel.awaited = math.inf, threading.Event()
+        threading.Thread(target=_compile_apart, args=(Kernel.awaited,), daemon=True).start()
 
 
-def _compile_apart() -> None:
+def under_way() -> bool:
+    return Kernel.awaited is not None and not Kernel.awaited.is_set()
+
+
+def _compile_apart(done: threading.Event) -> None:
     # In another process, since compiling here would hold the interpreter's lock and slow every page.
-    if all(kernel.compiled.stats.cache_path for kernel in Kernel.all):
+    try:
+        if not all(kernel.compiled.stats.cache_path for kernel in Kernel.all):
+            _cache_in_temporary_folder()
         command = [sys.executable, "-m", __name__]
         subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, check=False)
+    finally:
+        done.set()
     compile_all()
 
 
+def _cache_in_temporary_folder() -> None:
+    """For a read-only install."""
+    folder = os.environ["NUMBA_CACHE_DIR"] = tempfile.mkdtemp(prefix="dtviz-")
+    numba.config.reload_config()
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    for kernel in Kernel.all:
+        kernel.compiled.enable_caching()
+
+
 if __name__ == "__main__":
+    if hasattr(os, "nice"):
+        os.nice(10)
     compile_all()

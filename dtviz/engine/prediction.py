@@ -78,7 +78,7 @@ def trail(tree: Tree, examples: Examples, row: int = 0) -> Iterator[tuple[Place,
     while stack:
         place, rows = stack.pop()
         yield place, float(rows.weights[0])
-        if place.empty or not tree.inner[place.node]:
+        if tree.is_leaf(place):
             continue
         attribute, bound = int(tree["attribute"][place.node]), float(tree["bound"][place.node])
         groups = part_rows(1, examples.values[attribute], int(tree.arity[attribute]), bound, rows)

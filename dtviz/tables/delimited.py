@@ -7,7 +7,7 @@ import clevercsv
 
 from dtviz.i18n import msg
 from dtviz.tables.cells import Grid
-from dtviz.tables.notes import Note, not_a_table
+from dtviz.tables.notes import Note, TableError, not_a_table
 from dtviz.tables.splitting import split
 
 _SAMPLE = 65536
@@ -69,4 +69,6 @@ def _find_separator(text: str, notes: list[Note]) -> str:
     dialect = clevercsv.Sniffer().sniff(sample, "".join(present))
     if dialect is not None and (dialect.delimiter or not any(mark in unquoted[0] for mark in present)):
         return dialect.delimiter
-    return max(present, key=lambda mark: sum(mark in line for line in unquoted))
+    if len(present) > 1:
+        raise TableError(msg("The lines cannot be split into cells. Choose the separator."), "separator")
+    return present[0]

@@ -65,7 +65,8 @@ def _frame() -> None:
     look.apply()
     # One container, so that what comes and goes here does not move the page's elements and remount them.
     above = st.container(key="above")
-    with above, working(t("Growing the tree…")):
+    first_start = t("Growing the tree… On the first start, a large table waits up to a minute for the fast code.")
+    with above, working(first_start if warm_up.under_way() else t("Growing the tree…")):
         study = state.settle()
     sidebar(study)
     with above:

@@ -7,8 +7,9 @@ import subprocess
 import sys
 import time
 import urllib.request
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
+import psutil
 from playwright.sync_api import expect
 
 from tests.paths import ROOT
@@ -41,7 +42,9 @@ def server(command=(sys.executable, "-m", "streamlit", "run", "app.py"), cwd=ROO
                 time.sleep(0.1)
         yield address, process
     finally:
-        process.kill()
+        with suppress(psutil.NoSuchProcess):
+            for started in (*psutil.Process(process.pid).children(), process):  # it may be compiling
+                started.kill()
         process.wait()
 
 

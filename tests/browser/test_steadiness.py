@@ -69,6 +69,11 @@ def test_an_upload_is_not_written_to_disk(address, large):
         assert counters().write_chars - before < len(large) / 100
 
 
+def test_a_server_with_nothing_compiled_shows_the_same_first_view(address, tmp_path):
+    with driver.server(env={"NUMBA_CACHE_DIR": str(tmp_path)}) as (cold, _):
+        assert User(cold).figures() == User(address).figures()
+
+
 def test_another_table_forgets_the_picked_node(app):
     app.open("?sample=play_tennis&node=0").upload("iris.csv", next(SAMPLES.glob("iris.*")).read_bytes())
     expect(app.page.locator("h2.path")).to_have_text("At the root")

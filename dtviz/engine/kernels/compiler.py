@@ -5,6 +5,7 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from hashlib import sha256
 from pathlib import Path
+from threading import Event
 from typing import Any, ClassVar, Generic, ParamSpec, TypeVar, cast
 
 import numba
@@ -45,6 +46,7 @@ class Kernel(Generic[P, R]):
 
     patience = 2.0 * SMALL_JOB  # cells that each kernel runs as Python before compiling is the better deal
     all: ClassVar[list["Kernel[Any, Any]"]] = []
+    awaited: ClassVar[Event | None] = None  # set when another process has filled the cache
 
     def __init__(self, function: Callable[P, R]) -> None:
         function.__qualname__ += f"_{SOURCES}"
@@ -67,4 +69,6 @@ class Kernel(Generic[P, R]):
         if cells <= SMALL_JOB and self.interpreted < Kernel.patience and not self.ready and not _impatient.get():
             self.interpreted += cells
             return self.plain(*args, **kwargs)
+        if Kernel.awaited and not self.ready:
+            Kernel.awaited.wait()
         return cast(R, self.compiled(*args, **kwargs))
