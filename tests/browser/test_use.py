@@ -155,7 +155,7 @@ def test_awkward_text_stays_text(app):
 def test_the_form_keeps_its_row_if_the_fields_load_after_a_second_run(app):
     held = []
     app.page.route("**/TextInput.*.js", lambda route: held.append(route))
-    app.open("use?sample=purchase&mode=predict")
+    app.open("use?sample=purchase&mode=predict", loaded=False)
     app.click(app.page.locator(".node .toggle").first, force=True)
     assert held
     for route in held:
