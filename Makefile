@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench messages
+.PHONY: run test lint bench bench-app messages
 
 run: .venv/run-ready
 	$(BIN)/streamlit run app.py
@@ -18,6 +18,12 @@ lint: .venv/dev-ready
 bench: .venv/dev-ready
 	$(BIN)/python -m benchmarks.fit
 	$(BIN)/python -m benchmarks.reading --large
+
+bench-app: .venv/dev-ready browser
+	$(BIN)/python -m benchmarks.clicks
+	$(BIN)/python -m benchmarks.load
+	$(BIN)/python -m benchmarks.load --memory
+	$(BIN)/python -m benchmarks.scale
 
 messages: .venv/dev-ready
 	$(BIN)/python -m tests.catalogues

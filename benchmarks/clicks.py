@@ -24,6 +24,7 @@ THINKING = 600  # ms between clicks
 
 def report(app: App, what: str, targets: Iterable[Locator]) -> None:
     seconds = []
+    app.page.wait_for_timeout(3 * THINKING)
     for target in targets:
         app.page.wait_for_timeout(THINKING)
         app.page.evaluate(STOPWATCH)
@@ -58,9 +59,11 @@ def main() -> None:
         browser = launch(playwright)
         with server() as (address, _):
             print(f"{'':48} {'clicks':>6} {'median s':>9} {'worst s':>8}")
-            app = App(browser, address).open()
-            report(app, "diabetes: a node", nodes(app))
-            report(app, "diabetes: a switch", switches(app))
+            app = App(browser, address)
+            for sample in ("iris", "diabetes", "credit-g"):
+                app.open(f"?sample={sample}")
+                report(app, f"{sample}: a node", nodes(app))
+                report(app, f"{sample}: a switch", switches(app))
             app.open("steps?sample=restaurant")
             report(app, "restaurant: a step", [app.page.get_by_role("button", name="Forward")] * 8)
             app.open().upload("mixed.csv", workload("mixed", 200_000).to_csv(index=False))

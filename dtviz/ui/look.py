@@ -58,7 +58,8 @@ def _streamlits_words() -> dict[str, list[tuple[str, str]]]:
 
 def apply() -> None:
     # Streamlit's uploader speaks only English, so styles/app.css writes these over its words.
-    words = {"upload": t("Choose a file"), "limit": t("or drop one here, up to {size} MB", size=MAX_BYTES // 2**20)}
+    size = min(st.get_option("server.maxUploadSize"), MAX_BYTES // 2**20)
+    words = {"upload": t("Choose a file"), "limit": t("or drop one here, up to {size} MB", size=size)}
     variables = "".join(f"--words-{name}: {json.dumps(text, ensure_ascii=False)};" for name, text in words.items())
     st.html(f"<style>:root {{{variables}}}\n{_ALWAYS}\n{_PRESENTING if session().view.present else ''}</style>")
     code = session().view.language.code
