@@ -9,17 +9,23 @@ from dtviz.engine.kernels.distribute import part_rows, rows_of_branch
 from dtviz.engine.kernels.records import NONE, OUTCOME, Array, Rows
 from dtviz.engine.threads import each, thread_count
 from dtviz.engine.tree import ROOT, Place, Tree
-from dtviz.schema import Examples, Floats, Ints
+from dtviz.schema import MAX_CLASSES, Examples, Floats, Ints
+
+BLOCK, SMALL_BLOCK = 16_384, 2048  # rows
 
 
 def voters_of(tree: Tree) -> Voters:
     return Voters(tree.nodes, tree.probabilities, tree.vote, tree.arity)
 
 
-def _blocks(examples: Examples) -> list[range]:
+def _blocks(tree: Tree, examples: Examples) -> list[range]:
     """Rows go down in blocks, small ones if unknown values will break each row into many fragments."""
     sample = examples.values[:, :: len(examples) // 1000 + 1]
-    size = 2048 if np.isnan(sample).sum() > 0.15 * sample.size else 16_384
+    unknown = np.isnan(sample).sum(axis=1) / max(sample.shape[1], 1)
+    size = SMALL_BLOCK if unknown.sum() > 0.15 * len(unknown) else BLOCK
+    if size == BLOCK and (unknown * tree.arity < 1).all():
+        # Each block pays for every node, so blocks grow with the tree, as far as their class scores allow.
+        size = max(size, min(len(tree) // 2, BLOCK * MAX_CLASSES // len(tree.class_weights)))
     return [range(first, min(first + size, len(examples))) for first in range(0, len(examples), size)]
 
 
@@ -34,7 +40,7 @@ def descend(
         part = np.zeros((len(rows), len(tree.class_weights))) if scores is None else scores[block]
         predict_rows(cells, voters, examples.values, rows.start, outcomes[block], part, all_scores)
 
-    each(send, _blocks(examples), thread_count(n_jobs, cells))
+    each(send, _blocks(tree, examples), thread_count(n_jobs, cells))
     return outcomes
 
 
@@ -68,7 +74,7 @@ def correct_as_grown(tree: Tree, examples: Examples, order: Ints, n_jobs: int | 
     def count(rows: range) -> Array:
         return correct_by_step(cells, voters, examples.values, examples.labels, rows.start, rows.stop, steps, classes)
 
-    changes = each(count, _blocks(examples), thread_count(n_jobs, cells))
+    changes = each(count, _blocks(tree, examples), thread_count(n_jobs, cells))
     return np.cumsum(sum(changes, np.zeros(len(order) + 1, np.int64)))
 
 
