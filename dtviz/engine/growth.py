@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Mapping
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextvars import copy_context
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from dtviz.engine.kernels.grow import grow_subtrees, new_top
 from dtviz.engine.kernels.nodes import renumber
 from dtviz.engine.kernels.records import NONE, Array, Job, Policy, Rows, Split, Stop, Table
 from dtviz.engine.preparation import first_split, new_scratch
-from dtviz.engine.threads import check_in, pool_of
+from dtviz.engine.threads import check_in
 from dtviz.engine.tree import Path, Tree
 
 # The work budget. A visit is one row, or a fragment of one, at one node; wide tables pay for each of its cells.
@@ -89,7 +89,7 @@ class _Grower:
         # Last in, first out, so that few of the copies that unknown values call for are alive at once.
         waiting = [_Task(first_split(self.table, rows, self.threads), new_top(), np.array([0]), one_step, path)]
         running: dict[Future[tuple[Array, Array, Split, int]], _Task] = {}
-        with pool_of(self.threads) as pool:
+        with ThreadPoolExecutor(self.threads) as pool:
             while waiting or running:
                 # One task more than threads, so that none waits for this loop.
                 while waiting and len(running) <= self.threads:

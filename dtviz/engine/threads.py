@@ -1,12 +1,10 @@
 """Spreading work over threads, and letting the caller watch or interrupt it."""
 
 import os
-import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import partial
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -39,15 +37,9 @@ def thread_count(n_jobs: int | None, cells: int) -> int:
     return cores if n_jobs is None else max(1, n_jobs if n_jobs > 0 else cores + 1 + n_jobs)
 
 
-def pool_of(threads: int) -> ThreadPoolExecutor:
-    """Large work for one user of the app gives way to the others' clicks. Only Linux has a priority for each thread."""
-    polite = threads > 1 and _watcher.get() is not None and sys.platform == "linux"
-    return ThreadPoolExecutor(threads, initializer=partial(os.nice, 10) if polite else None)
-
-
 def each(function: Callable[[T], R], items: Sequence[T], threads: int) -> list[R]:
     """`function` of every item, in order."""
-    pool = pool_of(threads)
+    pool = ThreadPoolExecutor(threads)
     try:
         results = []
         for result in (pool.map if threads > 1 else map)(function, items):
