@@ -143,7 +143,7 @@ class Cards:
         counts = {label: t.number(rounded(count)) for label, count in mix} if counted else {}
         title = self._title(title_of(self.schema, tree, place))
         said = self._branch(place), title, weight, rows_text(weight, t), mix, counts
-        if place.empty or not tree.inner[place.node]:
+        if tree.is_leaf(place):
             return Card(place, "empty" if place.empty else "leaf", *said, low=self.low)
         if unfolded:
             return Card(place, "inner", *said, low=self.low)

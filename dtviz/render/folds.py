@@ -98,7 +98,7 @@ def reveal(tree: Tree, unfolded: Unfolded, places: Iterable[Place], page: int = 
 
 def _inner_below(tree: Tree, unfolded: Unfolded, node: int) -> list[int]:
     places = places_on(tree, node, unfolded.get(node, ()))
-    return [place.node for place in places if not place.empty and tree.inner[place.node]]
+    return [place.node for place in places if not tree.is_leaf(place)]
 
 
 def _choices(tree: Tree, node: int) -> list[frozenset[int]]:

@@ -10,7 +10,7 @@ from dtviz.ui.data.cures import cure_for
 from dtviz.ui.session import session
 from dtviz.ui.study import Study
 from dtviz.ui.targets import QUANTILES, USUAL_NAMES, can_be_cut
-from dtviz.ui.words import md
+from dtviz.ui.words import few, md
 
 LINE = 40  # pixels
 MOST_NAMED = 5
@@ -52,16 +52,11 @@ def table_notices(study: Study, reading_too: bool = True) -> int:
     """What was left out or assumed on the way from the file to the tree."""
     state, workspace, height = session(), study.workspace, 0
     if names := [name for name in study.left_out if name in study.row_naming]:
-        listed = (
-            names
-            if len(names) <= MOST_NAMED
-            else [*names[: MOST_NAMED - 1], msg("{n} more", n=len(names) - MOST_NAMED + 1)]
-        )
         message = plural(
             "{names} is left out: it only names the rows, and would win by gain.",
             "{names} are left out: they only name the rows, and would win by gain.",
             len(names),
-            names=listed,
+            names=few(names, MOST_NAMED),
         )
         put_back = (msg("Put back"), lambda: state.propose(state.workspace.with_use(names, True)))
         height += notice(

@@ -167,7 +167,7 @@ def _follow(
     if not state.by_hand and (state.opened_for != room or (revealed != state.unfolded and not growing)):
         revealed = opening([place for places in wanted for place in places])
     for place in wanted[0] if growing and wanted != state.wanted else ():
-        if not place.empty and tree.inner[place.node] and place.node not in revealed:
+        if not tree.is_leaf(place) and place.node not in revealed:
             revealed = folds.unfold(tree, revealed, place.node)  # it is about to be split
     state.unfolded, state.opened_for, state.wanted = revealed, room, wanted
     state.in_view = tuple(changed) or state.in_view

@@ -1,8 +1,9 @@
 """Messages in the user's language: `t` for plain text, and `md` wherever Streamlit reads Markdown."""
 
 import re
+from collections.abc import Sequence
 
-from dtviz.i18n import Language, Message, msg
+from dtviz.i18n import Language, Message, msg, plural
 from dtviz.ui.session import session
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
@@ -22,6 +23,12 @@ def t(message: Message | str, /, **values: object) -> str:
 def md(message: Message | str, /, **values: object) -> str:
     """The message is Markdown; text among its values is shown as typed."""
     return language().word(msg(message, **values) if isinstance(message, str) else message, literal)
+
+
+def few(items: Sequence[object], most: int) -> list[object]:
+    """The first items, and how many more there are, to be listed in a message."""
+    more = len(items) - most
+    return [*items[:most], *[plural("{n} more", "{n} more", more)] * (more > 0)]
 
 
 def literal(text: str) -> str:

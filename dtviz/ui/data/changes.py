@@ -13,7 +13,7 @@ from dtviz.ui.data.cures import relaid
 from dtviz.ui.notices import notice
 from dtviz.ui.session import Refusal, session
 from dtviz.ui.study import read
-from dtviz.ui.words import language
+from dtviz.ui.words import few, language
 from dtviz.ui.workspace import Workspace
 
 MOST_NAMED = 3
@@ -115,9 +115,7 @@ def loss_notice(workspace: Workspace) -> int:
     loss: _Loss | None = st.session_state.get("data_loss")
     if not loss or (_file(loss.after), loss.after.edits) != (_file(workspace), workspace.edits):
         return 0
-    named = [change.description for change in loss.lost[:MOST_NAMED]]
-    if more := len(loss.lost) - len(named):
-        named.append(plural("{n} more", "{n} more", more))
+    named = few([change.description for change in loss.lost], MOST_NAMED)
     message = plural(
         "{n} edit does not fit the table as it is now read, and was dropped in whole or part: {edits}.",
         "{n} edits do not fit the table as it is now read, and were dropped in whole or part: {edits}.",

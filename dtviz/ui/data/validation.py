@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from dtviz.i18n import InputError, Message, msg, plural
+from dtviz.i18n import InputError, msg, plural
 from dtviz.tables import Note, Reading, ReadSettings, TableError
 from dtviz.tables.matching import differences, unseen_values
 from dtviz.tables.notes import excerpt
@@ -17,7 +17,7 @@ from dtviz.ui.data.grid import preview
 from dtviz.ui.session import Refusal, session
 from dtviz.ui.study import Study, read, read_validation, validation_settings
 from dtviz.ui.widgets import heading
-from dtviz.ui.words import t
+from dtviz.ui.words import few, t
 from dtviz.ui.workspace import Source, Workspace
 
 MOST_NAMED = 12
@@ -124,12 +124,8 @@ def _settings(workspace: Workspace, reading: Reading | None, sheets: tuple[str, 
     notes([note for note in reading.notes if note.setting not in controls.bearing] if reading else [])
 
 
-def _listed(texts: list[str]) -> list[str | Message]:
-    more = len(texts) - MOST_NAMED
-    return [
-        *(f"“{excerpt(text)}”" for text in texts[:MOST_NAMED]),
-        *[plural("{n} more", "{n} more", more)] * (more > 0),
-    ]
+def _listed(texts: list[str]) -> list[object]:
+    return few([f"“{excerpt(text)}”" for text in texts], MOST_NAMED)
 
 
 def _mismatches(study: Study, second: pd.DataFrame, accepted: bool) -> list[Note]:

@@ -6,6 +6,7 @@ from dtviz.i18n import Message, msg
 from dtviz.ui.more_settings import MISSING, THRESHOLDS, WEIGHTS
 from dtviz.ui.sidebar import PRESETS
 from dtviz.ui.study import Study
+from dtviz.ui.words import few
 
 MOST_NAMED = 5
 _NONE = msg("none")
@@ -38,7 +39,9 @@ def _settings(study: Study, beside: Study) -> dict[Message, object]:
         msg("Class weights"): WEIGHTS["balanced"]
         if isinstance(weights, str)
         else _numbers(weights, other.class_weight) or WEIGHTS["equal"],
-        msg("Attributes on one side only"): _few([name for name in study.model.schema.names if name not in in_both])
+        msg("Attributes on one side only"): tuple(
+            few([name for name in study.model.schema.names if name not in in_both], MOST_NAMED)
+        )
         or _NONE,
         msg("Test rows"): len(dataset.test or ()),
         msg("Validation rows"): second.name if second else len(dataset.validation or ()),
@@ -62,10 +65,4 @@ def _numbers(ours: Pairs, theirs: Pairs | str) -> tuple[object, ...]:
     """Our numbers that are not theirs. One that is not given is 1."""
     own, other = dict(ours), {} if isinstance(theirs, str) else dict(theirs)
     names = [name for name in sorted(own | other) if own.get(name, 1) != other.get(name, 1)]
-    return _few([msg("{name} = {value}", name=name, value=own.get(name, 1)) for name in names])
-
-
-def _few(items: list) -> tuple[object, ...]:
-    if len(items) <= MOST_NAMED:
-        return tuple(items)
-    return *items[: MOST_NAMED - 1], msg("{n} more", n=len(items) - MOST_NAMED + 1)
+    return tuple(few([msg("{name} = {value}", name=name, value=own.get(name, 1)) for name in names], MOST_NAMED))

@@ -24,7 +24,7 @@ from dtviz.ui.study import Study
 from dtviz.ui.use.in_use import InUse, kept, pager
 from dtviz.ui.use.rule_list import PAGE, Listing, formulas_html, rule_list, table_html
 from dtviz.ui.widgets import bound, working
-from dtviz.ui.words import language, t
+from dtviz.ui.words import few, language, t
 
 FORMS = {"tree": msg("One per leaf"), "pruned": msg("After rule pruning"), "logic": msg("As logic")}
 MOST_SOURCES = 6
@@ -195,8 +195,7 @@ def _path(used: InUse, listing: Listing, picked: int, pick: _Pick, height: str) 
 
 
 def _origin(picked: int, sources: tuple[int, ...]) -> Message:
-    numbers: list[int | Message] = [source + 1 for source in sources[:MOST_SOURCES]]
-    numbers += [msg("{n} more", n=len(sources) - MOST_SOURCES)] * (len(sources) > MOST_SOURCES)
+    numbers = few([source + 1 for source in sources], MOST_SOURCES)
     return plural(
         "Rule {number} came from the tree's rule {sources}.",
         "Rule {number} came from the tree's rules {sources}; the first is lit.",
