@@ -6,7 +6,7 @@ from dtviz.i18n import msg
 from dtviz.ui import shell, summary
 from dtviz.ui.evaluate import accuracy, compare, folds, importance, learning
 from dtviz.ui.session import session
-from dtviz.ui.widgets import bound
+from dtviz.ui.widgets import segments
 from dtviz.ui.words import t
 
 # The names appear in links, so they never change.
@@ -24,13 +24,9 @@ mode = view.mode or "accuracy"
 
 with st.container(key="evaluate-head", horizontal=True, vertical_alignment="center", gap="medium"):
     summary.title(study)
-    bound(
-        st.segmented_control,
+    segments(
         t("What to measure"),
-        list(PARTS),
-        format_func={name: t(title) for name, (title, _) in PARTS.items()}.get,
-        required=True,
-        label_visibility="collapsed",
+        {name: t(title) for name, (title, _) in PARTS.items()},
         key="evaluate-mode",
         shows=mode,
         sets=lambda chosen: setattr(session().view, "mode", chosen),

@@ -7,7 +7,7 @@ from dtviz.ui import shell
 from dtviz.ui.session import session
 from dtviz.ui.steps import check, grow, hand, occam, pair, prune, stage
 from dtviz.ui.study import Study
-from dtviz.ui.widgets import bound
+from dtviz.ui.widgets import segments
 from dtviz.ui.words import md
 
 # The keys appear in links, so they never change. So does "ask", which is Grow with its switch on.
@@ -32,13 +32,9 @@ def page(study: Study) -> None:
     with st.container(key="steps-large" if view.present else "steps"):
         toolbar = st.container(key="steps-toolbar", horizontal=True, vertical_alignment="center", wrap=False)
         with toolbar:
-            bound(
-                st.segmented_control,
+            segments(
                 md("What to do"),
-                list(names),
-                format_func=names.get,
-                required=True,
-                label_visibility="collapsed",
+                names,
                 key="steps-mode",
                 shows=mode,
                 sets=stage.open_part,

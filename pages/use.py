@@ -7,7 +7,7 @@ from dtviz.ui import shell
 from dtviz.ui.session import session
 from dtviz.ui.study import Study
 from dtviz.ui.use import downloads, file, in_use, row, rules
-from dtviz.ui.widgets import bound
+from dtviz.ui.widgets import segments
 from dtviz.ui.words import t
 
 # The keys appear in links, so they never change.
@@ -26,13 +26,9 @@ def page(study: Study) -> None:
         view.mode = None
     mode, used = view.mode or "rules", in_use.model_in_use(study)
     taken = in_use.head(used)
-    bound(
-        st.segmented_control,
+    segments(
         t("Part of the page"),
-        list(PARTS),
-        format_func={name: t(title) for name, (title, _) in PARTS.items()}.get,
-        required=True,
-        label_visibility="collapsed",
+        {name: t(title) for name, (title, _) in PARTS.items()},
         key="use-part",
         shows=mode,
         sets=lambda chosen: setattr(session().view, "mode", chosen),

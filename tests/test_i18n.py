@@ -11,7 +11,7 @@ BRAZIL, PORTUGAL = Language("pt-BR"), Language("pt-PT")
 WORDED = {
     *("button", "caption", "checkbox", "download_button", "error", "expander", "file_uploader", "info", "markdown"),
     *("multiselect", "number_input", "pills", "popover", "radio", "segmented_control", "selectbox", "slider"),
-    *("spinner", "success", "text_area", "text_input", "toggle", "warning", "heading", "working"),
+    *("spinner", "success", "text_area", "text_input", "toggle", "warning", "heading", "working", "segments"),
 }
 ONLY_IN_BRAZIL = (
     "arquivo|planilha|acurácia|treinamento|aprendizado|ausente|salv[aeo]r?|baix[ae]r|você|tela|configurações"

@@ -19,7 +19,7 @@ from dtviz.ui import node_panel
 from dtviz.ui.session import session
 from dtviz.ui.study import Shown, Study
 from dtviz.ui.tree_view import tree_view
-from dtviz.ui.widgets import bound, chart, heading, text_size, working
+from dtviz.ui.widgets import chart, heading, segments, text_size, working
 from dtviz.ui.words import language, t
 
 MOST_BARS = 10
@@ -76,13 +76,9 @@ def one_chart(study: Study, node: NodeScores, identity: str) -> None:
     """One large chart at a time, for a projector."""
     view, titles = session().view, {mode: t(title) for mode, title in CHARTS.items()}
     mode = view.mode if view.mode in CHARTS else "gains"
-    bound(
-        st.segmented_control,
+    segments(
         t("Chart"),
-        list(titles),
-        format_func=titles.get,
-        required=True,
-        label_visibility="collapsed",
+        titles,
         width="stretch",
         key="chart",
         shows=mode,

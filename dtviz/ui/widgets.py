@@ -1,7 +1,7 @@
 """Small pieces that every page uses."""
 
 import json
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from html import escape
 from typing import Any
@@ -54,6 +54,12 @@ def _starting_at(value: Any, widget: str, options: Any) -> dict[str, Any]:
     if widget in ("segmented_control", "multiselect", "pagination"):
         return {"default": value}
     return {"value": value}
+
+
+def segments(label: str, titles: Mapping[Any, str], **more: Any) -> None:
+    """A `bound` row of buttons, of which one is always on. Only a screen reader gets the label."""
+    looks: dict[str, Any] = {"format_func": titles.get, "required": True, "label_visibility": "collapsed"}
+    bound(st.segmented_control, label, list(titles), **looks | more)
 
 
 @contextmanager

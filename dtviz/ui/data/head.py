@@ -11,7 +11,7 @@ from dtviz.ui.notices import notice
 from dtviz.ui.samples import SAMPLES
 from dtviz.ui.session import session
 from dtviz.ui.study import Study
-from dtviz.ui.widgets import bound
+from dtviz.ui.widgets import segments
 from dtviz.ui.words import t
 
 # The names appear in links, so they never change.
@@ -48,13 +48,9 @@ def credit(study: Study) -> None:
 
 
 def parts() -> None:
-    bound(
-        st.segmented_control,
+    segments(
         t("Part of the page"),
-        list(PARTS),
-        format_func={name: t(words) for name, words in PARTS.items()}.get,
-        required=True,
-        label_visibility="collapsed",
+        {name: t(words) for name, words in PARTS.items()},
         key="data-part",
         shows=open_part(),
         sets=_open,

@@ -9,7 +9,7 @@ import streamlit as st
 from dtviz.analysis.cross_validation import CrossValidation
 from dtviz.render.labels import harmless
 from dtviz.ui import shell
-from dtviz.ui.widgets import Figure, bound
+from dtviz.ui.widgets import Figure, segments
 from dtviz.ui.words import language, t
 
 T = TypeVar("T")
@@ -19,13 +19,9 @@ def choice(label: str, key: str, options: Mapping[T, str], usual: T) -> T:
     """A segmented control whose choice outlives a visit to another page, and is `usual` if it does not apply."""
     chosen: T = st.session_state.get(f"_{key}", usual)
     chosen = chosen if chosen in options else usual
-    bound(
-        st.segmented_control,
+    segments(
         label,
-        list(options),
-        format_func=options.get,
-        required=True,
-        label_visibility="collapsed",
+        options,
         key=key,
         shows=chosen,
         sets=lambda value: st.session_state.update({f"_{key}": value}),
