@@ -241,7 +241,7 @@ def _frame(measured: Measured, which: np.ndarray) -> pd.DataFrame:
     """Under their numbers in the table, with every column, since those left out often say who a row is."""
     study, rows = measured.study, measured.confusion.rows[which]
     target, sample = study.model.schema.target, study.workspace.source.sample
-    frame = measured.table.iloc[rows][[target, *measured.table.columns.drop(target)]]
+    frame = measured.table.iloc[rows][[target, *measured.table.columns.drop(target)]].copy()  # in one block
     title = t("Predicted")
     while title in frame.columns:
         title += "*"
