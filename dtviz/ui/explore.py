@@ -8,7 +8,7 @@ import streamlit as st
 
 from dtviz.analysis.accuracy import Accuracies
 from dtviz.analysis.reasons import CRITERIA, ranking, reasons
-from dtviz.analysis.scores import NodeScores, scores_at
+from dtviz.analysis.scores import NodeScores
 from dtviz.engine.tree import ROOT, Place
 from dtviz.i18n import msg
 from dtviz.render.charts import Marker, size_chart
@@ -110,7 +110,7 @@ def gains(node: NodeScores, identity: str) -> None:
         node_panel.gains(node, identity, MOST_BARS)
     elif node.place != Place(ROOT):
         # Here every bar would be empty, so the chart is of the test that made this leaf.
-        above = scores_at(node.model, node.tree, Place(node.tree.step_to(node.place)[0]))
+        above = Shown(node.model, node.tree, identity).scores(Place(node.tree.step_to(node.place)[0]))
         heading(t("{criterion} at the test above", criterion=criterion))
         node_panel.gains(above, identity, MOST_BARS // 2, pickable=False)
 

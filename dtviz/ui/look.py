@@ -40,7 +40,6 @@ def _streamlits_words() -> dict[str, list[tuple[str, str]]]:
         "[data-testid=stTooltipContent]": [
             ("Fullscreen", t("Fullscreen")),
             ("Close fullscreen", t("Close fullscreen")),
-            ("Download as CSV", t("Download as CSV")),
             ("Download as PNG", t("Download as PNG")),
             ("Show/hide columns", t("Show or hide columns")),
             ("Show data", t("Show the data")),
