@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextvars import copy_context
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -28,6 +28,7 @@ from dtviz.engine.packing import test_from
 from dtviz.engine.pieces import Pieces
 from dtviz.engine.preparation import arity_of
 from dtviz.engine.scratch import new_cart_scratch, new_scratch
+from dtviz.engine.threads import pool_of
 from dtviz.engine.tree import Tree
 from dtviz.schema import Floats, Schema
 from dtviz.watching import check_in
@@ -36,6 +37,7 @@ from dtviz.watching import check_in
 ROW_VISITS, CELL_VISITS = 300_000_000, 6_000_000_000
 SMALLEST_PIECE = 150_000  # cells: less is not worth handing to another thread
 PIECES_PER_THREAD = 16
+MOST_VISITS = 300  # for each row of a piece, so that no piece keeps an interruption waiting
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,7 +126,7 @@ class _Grower:
         waiting = [_Task(rows, new_top(), np.array([0]), one_step, self.plan.choices)]
         del rows
         running: dict[Future[Growth], _Task] = {}
-        with ThreadPoolExecutor(self.threads) as pool:
+        with pool_of(self.threads if one_step else 1) as pool:
             while waiting or running:
                 # One task more than threads, so that none waits for this loop.
                 while waiting and len(running) <= self.threads:
@@ -178,8 +180,11 @@ class _Grower:
         slots = self.pieces.used + 1 + np.arange(len(children))
         in_group = np.diff(split.groups.starts)
         sizes = in_group[children["branch"]] + in_group[-1] * (children["share"] >= self.plan.policy.lightest)
+        # Many fragments may add up to few rows, and then to few nodes below.
+        whole_rows = split.groups.fractions.mean() * (in_group[children["branch"]] + in_group[-1] * children["share"])
+        large = (sizes > self.piece_rows) & (sizes * whole_rows > MOST_VISITS * self.piece_rows)
         below = self._choices_by_branch(growth, choices)
-        alone = (sizes > self.piece_rows) | np.isin(children["branch"], list(below))
+        alone = large | np.isin(children["branch"], list(below))
         tasks = [
             _Task(split, children[[child]], slots[[child]], True, below.get(children["branch"][child], ()))
             for child in np.argsort(-sizes)

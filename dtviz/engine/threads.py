@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from typing import ParamSpec, TypeVar
 
 from dtviz.watching import check_in
 
+P = ParamSpec("P")
 T = TypeVar("T")
 R = TypeVar("R")
 
@@ -21,9 +22,22 @@ def thread_count(n_jobs: int | None, cells: int) -> int:
     return cores if n_jobs is None else max(1, n_jobs if n_jobs > 0 else cores + 1 + n_jobs)
 
 
+class _ThisThread(Executor):
+    def submit(self, function: Callable[P, R], /, *args: P.args, **kwargs: P.kwargs) -> Future[R]:
+        done: Future[R] = Future()
+        done.set_result(function(*args, **kwargs))
+        return done
+
+
+def pool_of(threads: int) -> Executor:
+    """One thread is the caller's own. On a busy server, handing work over and back takes longer than a small job."""
+    return ThreadPoolExecutor(threads) if threads > 1 else _ThisThread()
+
+
 def each(function: Callable[[T], R], items: Sequence[T], threads: int) -> list[R]:
     """`function` of every item, in order."""
-    pool = ThreadPoolExecutor(threads)
+    threads = min(threads, len(items))
+    pool = pool_of(threads)
     try:
         results = []
         for result in (pool.map if threads > 1 else map)(function, items):
