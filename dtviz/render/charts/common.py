@@ -1,4 +1,7 @@
-"""What every chart shares. Fields have fixed names, since Vega reads a dot or bracket as a path."""
+"""What every chart shares. Fields have fixed names, since Vega reads a dot or bracket as a path.
+
+Write a channel as `alt.Text("label:N")`. For each `text="label:N"`, Altair indexes all its classes anew.
+"""
 
 from collections.abc import Iterable
 from itertools import count, pairwise
@@ -30,17 +33,17 @@ def styled(chart: Chart, t: Language, palette: Palette, size: int = 12) -> Chart
         "currency": ["", ""],
     }
     ink = {"labelColor": palette.ink, "titleColor": palette.ink, "labelFontSize": size, "titleFontSize": size}
-    return chart.properties(
-        config={
-            "locale": {"number": number},
-            "axis": ink | {"titleFontWeight": "normal", "titlePadding": 6, "gridColor": GREY, "gridOpacity": 0.2},
-            "axisXQuantitative": {"labelFlush": 1.5 * size},  # a label this near the end would be cut
-            "legend": ink | {"orient": "top", "title": None, "offset": 6, "padding": 0, "labelLimit": 260},
-            "text": {"color": palette.ink, "fontSize": size},
-            "view": {"stroke": None},
-            "background": "transparent",
-        }
-    )
+    # In place, since `properties` would copy every layer and check the result against Vega-Lite's schema.
+    chart.config = {
+        "locale": {"number": number},
+        "axis": ink | {"titleFontWeight": "normal", "titlePadding": 6, "gridColor": GREY, "gridOpacity": 0.2},
+        "axisXQuantitative": {"labelFlush": 1.5 * size},  # a label this near the end would be cut
+        "legend": ink | {"orient": "top", "title": None, "offset": 6, "padding": 0, "labelLimit": 260},
+        "text": {"color": palette.ink, "fontSize": size},
+        "view": {"stroke": None},
+        "background": "transparent",
+    }
+    return chart
 
 
 def rows_of(frame: pd.DataFrame) -> dict[str, Any]:

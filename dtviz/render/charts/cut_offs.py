@@ -62,7 +62,7 @@ def cut_offs_chart(
     ring = alt.Chart(rows_of(pd.DataFrame([present]).dropna(subset=[curve.across, curve.up]))).encode(x, y)
     layers = [
         *(layer.encode(x, y) for layer in _baselines(kind, points, t)),
-        base.mark_line(color=ACCENT, strokeWidth=2).encode(order="order:Q"),
+        base.mark_line(color=ACCENT, strokeWidth=2).encode(alt.Order("order:Q")),
         ring.mark_point(size=330, color=palette.ink, strokeWidth=2, opacity=1),
         base.mark_circle(color=ACCENT, size=70 if len(points) < 40 else 20, opacity=1, cursor="pointer")
         .encode(tooltip=tips)

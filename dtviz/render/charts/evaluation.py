@@ -33,7 +33,7 @@ def metric_axis(field: str, metric: Metric, low: float, high: float, t: Language
 
 
 def _baseline(guess: Baseline, value: float, t: Language, under: bool) -> list[Chart]:
-    at = alt.Chart({"values": [{"value": value}]}).encode(y="value:Q")
+    at = alt.Chart({"values": [{"value": value}]}).encode(alt.Y("value:Q"))
     label = t("{name}: {value}", name=guess.name, value=guess.metric.text(value, t))
     return [
         at.mark_rule(color=GREY, strokeDash=[2, 3]),
@@ -67,7 +67,7 @@ def folds_chart(
     dots = alt.Chart(rows_of(_fold_points(result))).mark_circle(color=ACCENT, size=130, opacity=1)
     layers = [
         whole.mark_rect(color=ACCENT, opacity=0.13).encode(
-            metric_axis("low", metric, min(shown), max(shown), t), y2="high:Q"
+            metric_axis("low", metric, min(shown), max(shown), t), alt.Y2("high:Q")
         ),
         whole.mark_rule(color=ACCENT, strokeWidth=2).encode(y),
         *_baseline(guess, baseline, t, under=baseline == max(shown)),
@@ -87,7 +87,7 @@ def paired_folds_chart(results: Mapping[str, CrossValidation], t: Language, pale
         alt.Color("side:N", scale=sides | {"range": [GREY, ACCENT]}),
         alt.Shape("side:N", scale=sides | {"range": ["square", "diamond"]}),
     )
-    return styled(base.mark_line(color=GREY, strokeWidth=1).encode(detail="fold:O") + dots, t, palette, size)
+    return styled(base.mark_line(color=GREY, strokeWidth=1).encode(alt.Detail("fold:O")) + dots, t, palette, size)
 
 
 def yardsticks_chart(
@@ -117,7 +117,7 @@ def yardsticks_chart(
         at.mark_text(align=side, y=0, dy=-8, text=label, opacity=0.75),
         alt.Chart(rows_of(folds)).mark_circle(size=45, opacity=0.45).encode(x, y, colour),
         whole.mark_circle(size=260, opacity=1).encode(colour),
-        whole.mark_text(dy=-size - 6, fontWeight="bold").encode(text="label:N"),
+        whole.mark_text(dy=-size - 6, fontWeight="bold").encode(alt.Text("label:N")),
     ]
     return styled(alt.layer(*layers), t, palette, size)
 
@@ -161,7 +161,7 @@ def learning_chart(
             alt.Color("series:N", scale=colours, legend={"symbolType": "stroke", "symbolOpacity": 1}),
             alt.StrokeDash("series:N", scale=series | {"range": [[5, 3], [1, 0]]}),
         ),
-        base.mark_area(opacity=0.16).encode(metric_axis("low", metric, *ends, t), fill, y2="high:Q"),
+        base.mark_area(opacity=0.16).encode(metric_axis("low", metric, *ends, t), fill, alt.Y2("high:Q")),
         *_baseline(guess, baseline, t, under),
         base.mark_circle(size=55, opacity=1).encode(y, fill, tooltip=tips),
     ]
@@ -204,8 +204,8 @@ def bars_chart(bars: Bars, t: Language, palette: Palette, size: int = 12) -> Cha
         base.mark_bar(color=ACCENT if spread is None else GREY, cornerRadiusEnd=2, height={"band": 0.7}).encode(
             x("value")
         ),
-        base.mark_text(align="left", dx=5).encode(x("end"), text="label:N"),
+        base.mark_text(align="left", dx=5).encode(x("end"), alt.Text("label:N")),
     ]
     if spread is not None:
-        layers.append(base.mark_rule(color=palette.ink).encode(x("low"), x2="high:Q"))
+        layers.append(base.mark_rule(color=palette.ink).encode(x("low"), alt.X2("high:Q")))
     return styled(alt.layer(*layers), t, palette, size)

@@ -50,7 +50,7 @@ def gains_chart(node: NodeScores, most: int, t: Language, palette: Palette, size
     roles = {"domain": ["chosen", "candidate", "excluded"], "range": [ACCENT, GREY, GREY + "55"]}
     pick = alt.selection_point("pick", fields=["attribute"], toggle=False, clear=False)
     bar = base.mark_bar(cornerRadiusEnd=2, cursor="pointer", height={"band": 0.8 if len(frame) > 4 else 0.55})
-    label = base.mark_text(align="left", dx=4).encode(text="label:N")
+    label = base.mark_text(align="left", dx=4).encode(alt.Text("label:N"))
     return styled(
         bar.encode(color=alt.Color("role:N", scale=roles, legend=None)).add_params(pick) + label, t, palette, size
     )

@@ -38,7 +38,10 @@ def map_chart(
         for across, up, label, weight in zip(*columns, strict=True)
     ]
     dots = alt.Chart({"values": rows}).mark_circle(opacity=0.9, stroke=palette.paper, strokeWidth=0.6, aria=False)
-    layers = cells.encode(x, y, fill, x2="x2:Q", y2="y2:Q"), dots.encode(x, y, fill, alt.Size("area:Q", scale=None))
+    layers = (
+        cells.encode(x, y, fill, alt.X2("x2:Q"), alt.Y2("y2:Q")),
+        dots.encode(x, y, fill, alt.Size("area:Q", scale=None)),
+    )
     return styled(alt.layer(*layers), t, palette, size)
 
 

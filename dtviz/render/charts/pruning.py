@@ -20,5 +20,5 @@ def pruning_chart(curve: SizeCurve, trail: Sequence[Point], t: Language, palette
     points = [{"size": point.nodes, "value": point.value, "way": t("Pruning")} for point in trail]
     stroke = alt.Stroke("way:N", scale={"range": [PRUNED]}, legend={"symbolType": "stroke"})
     line = alt.Chart({"values": points}).mark_line(strokeWidth=3, clip=True)
-    chart.layer.insert(1, line.encode(x="size:Q", y="value:Q", stroke=stroke))
+    chart.layer.insert(1, line.encode(alt.X("size:Q"), alt.Y("value:Q"), stroke=stroke))
     return chart

@@ -112,7 +112,7 @@ def _errors(curve: SizeCurve, points: pd.DataFrame, x: alt.X, y: alt.Y) -> list[
     band = pd.DataFrame(ends).clip(*y["scale"]["domain"]).assign(size=points["size"])
     limit = alt.Chart({"values": [{"value": one_error_limit(curve.points, curve.metric)}]})
     return [
-        alt.Chart(rows_of(band)).mark_area(color=ACCENT, opacity=0.15, clip=True).encode(x, y, y2="to:Q"),
+        alt.Chart(rows_of(band)).mark_area(color=ACCENT, opacity=0.15, clip=True).encode(x, y, alt.Y2("to:Q")),
         limit.mark_rule(color=ACCENT, strokeDash=[4, 3], clip=True).encode(y),
     ]
 
@@ -128,5 +128,5 @@ def _marks(marker: Marker, x: alt.X, y: alt.Y, band: int, rise: float, size: int
     return [
         at.mark_rule(color=ink, strokeDash=[2, 3], y=0, y2={"expr": f"height - {band}"}).encode(x),
         at.mark_point(shape=shape, filled=marker.pruned, color=ink, size=150, opacity=1).encode(x, y),
-        at.mark_text(color=ink, fontWeight="bold", **place).encode(text="label:N"),
+        at.mark_text(color=ink, fontWeight="bold", **place).encode(alt.Text("label:N")),
     ]

@@ -47,7 +47,7 @@ def threshold_chart(node: NodeScores, attribute: int, t: Language, palette: Pale
     winner = alt.Chart(rows_of(best)).encode(**encoding)
     marks = (
         winner.mark_circle(color=ACCENT, size=110, opacity=1),
-        winner.mark_text(dy=-13, fontWeight="bold").encode(text="text:N"),
+        winner.mark_text(dy=-13, fontWeight="bold").encode(alt.Text("text:N")),
     )
     return styled(alt.layer(line, *marks), t, palette, size)
 

@@ -7,6 +7,7 @@ from html import escape
 from typing import Any
 
 import streamlit as st
+from altair.utils.schemapi import disable_debug_mode
 
 from dtviz.analysis.evaluate.measurement import Measurement
 from dtviz.render.charts.common import Chart
@@ -18,6 +19,7 @@ from dtviz.ui.state.words import language, t
 from dtviz.watching import watching
 
 Figure = tuple[str, str, str]  # name, value, explanation
+disable_debug_mode()  # in which Altair checks each part of a chart against its schema, as the tests do for the whole
 
 
 def bound(
