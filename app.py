@@ -1,5 +1,5 @@
 """The app: `streamlit run app.py`."""
 
-from dtviz.ui.frame import shell
+from dtviz.ui import loading
 
-shell.run()
+loading.run()

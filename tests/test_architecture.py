@@ -42,9 +42,9 @@ def test_only_the_engine_reads_a_trees_records():
 
 
 @pytest.mark.slow
-def test_the_first_view_loads_no_scikit_learn():
+def test_the_first_view_loads_no_library_that_it_does_not_need():
     program = "import sys; from tests.ui.visit import visit; visit(); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", program], cwd=ROOT, capture_output=True, text=True, check=True)
     modules = set(loaded.stdout.split())
     assert "dtviz.ui.explore.charts" in modules
-    assert not modules & {"sklearn", "scipy.stats", "vl_convert"}
+    assert not modules & {"sklearn", "scipy.stats", "vl_convert", "clevercsv"}

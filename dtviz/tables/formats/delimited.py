@@ -3,8 +3,6 @@
 import re
 import string
 
-import clevercsv
-
 from dtviz.i18n import msg
 from dtviz.tables.formats.splitting import cannot_split, split
 from dtviz.tables.notes import Note, not_a_table
@@ -78,6 +76,8 @@ def _separator(text: str, notes: list[Note]) -> str:
         return ""
     if len(marks) == 1 and marks[0] in outlines[0]:  # there is nothing to choose between
         return marks[0]
+    import clevercsv  # slow to load, and few files need it
+
     # Commas in sentences and numbers mislead the sniffer, so it is not offered them beside a mark that every line has.
     under_title = outlines[1:] if len(outlines) > 2 else outlines  # pasted cells may have one
     everywhere = [mark for mark in "\t;|" if all(mark in line for line in (under_title if mark == "\t" else outlines))]
