@@ -6,14 +6,14 @@ A message's id is its English text, with `{name}`, `{name:.2f}` or `{name:.6g}` 
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from numbers import Integral, Real
 from pathlib import Path
 
 from babel import Locale
 from babel.lists import format_list
 from babel.messages.pofile import read_po
-from babel.numbers import format_decimal, get_decimal_symbol
+from babel.numbers import NumberPattern, format_decimal, get_decimal_symbol, parse_pattern
 
 CATALOGUES = Path(__file__).parent / "locale"
 # Each language's catalogues, the later ones overriding: Portugal's holds only what differs from Brazil's.
@@ -70,6 +70,18 @@ def _locale(code: str) -> Locale:
     return Locale.parse(code, sep="-")
 
 
+@cache
+def _pattern(digits: int | None) -> NumberPattern:
+    return parse_pattern("#,##0.##" if digits is None else f"#,##0.{'0' * digits}".rstrip("."))
+
+
+@lru_cache(maxsize=8192, typed=True)  # a tree's small counts and shares come up again and again
+def _number(code: str, value: float, digits: int | None) -> str:
+    if round(value, 2 if digits is None else digits) == 0:
+        value = 0  # never −0
+    return format_decimal(value, _pattern(digits), locale=_locale(code))
+
+
 @dataclass(frozen=True)
 class Language:
     """Words messages and numbers. Name an instance `t`, so that `t("...")` is found for the catalogues."""
@@ -84,6 +96,8 @@ class Language:
         values = dict(message.values)
         forms = _catalogue(self.code).get(message.id) or (message.id, message.plural or message.id)
         template = forms[0] if values.get("n", 1) == 1 else forms[-1]
+        if "{" not in template:
+            return template
         for word, merged in CONTRACTIONS.get(str(values.get("path")), {}).items():
             template = template.replace(f"{word} {{path}}", merged)
 
@@ -104,10 +118,7 @@ class Language:
 
     def number(self, value: float, digits: int | None = None) -> str:
         """With exactly `digits` decimals, or by default with up to two, as suits a weight."""
-        pattern = "#,##0.##" if digits is None else f"#,##0.{'0' * digits}".rstrip(".")
-        if round(value, 2 if digits is None else digits) == 0:
-            value = 0  # never −0
-        return format_decimal(value, pattern, locale=_locale(self.code))
+        return _number(self.code, value, digits)
 
     def percent(self, share: float, digits: int = 1) -> str:
         return self.number(100 * share, digits) + "%"

@@ -67,6 +67,7 @@ def amount(value: float, t: Language, brief: bool = False) -> str:
     return t.number(value, len(f"{value:.{decimals}f}".partition(".")[2].rstrip("0")))
 
 
+@lru_cache(maxsize=4096)
 def rows_text(weight: float, t: Language) -> str:
     return t(plural("{n} row", "{n} rows", rounded(weight)))
 
@@ -86,6 +87,7 @@ def _advance(character: str, bold: bool) -> int:
     return (82 if character.isupper() else 66) + 5 * bold
 
 
+@lru_cache(maxsize=4096)
 def text_width(text: str, size: float, bold: bool = False) -> float:
     return sum(_advance(character, bold) for character in text) * size / 100
 

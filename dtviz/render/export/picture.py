@@ -26,30 +26,30 @@ def chart_svg(specification: dict[str, Any]) -> str:
     return str(apart(_converter().vegalite_to_svg, specification, allowed_base_urls=[]))
 
 
-def fits_png(svg: str) -> bool:
-    return _png_scale(svg) >= LEGIBLE
+def fits_png(width: float, height: float) -> bool:
+    return _png_scale(width, height) >= LEGIBLE
 
 
-def fits_pdf(svg: str) -> bool:
-    return LONGEST_PAGE / max(_size(svg)) >= SMALLEST_PRINT
+def fits_pdf(width: float, height: float) -> bool:
+    return LONGEST_PAGE / max(width, height) >= SMALLEST_PRINT
 
 
-def _png_scale(svg: str) -> float:
-    width, height = _size(svg)
+def _png_scale(width: float, height: float) -> float:
     wanted = max(SHARP, SLIDE / max(width, height))
     return min(wanted, LONGEST_SIDE / max(width, height), sqrt(MOST_PIXELS / (width * height)))
 
 
 def to_png(svg: str) -> bytes:
-    if not fits_png(svg):
+    size = _size(svg)
+    if not fits_png(*size):
         raise InputError(msg("This tree is too large to be read as a PNG. Download it as SVG, or make it smaller."))
-    return bytes(apart(_converter().svg_to_png, svg, scale=_png_scale(svg)))
+    return bytes(apart(_converter().svg_to_png, svg, scale=_png_scale(*size)))
 
 
 def to_pdf(svg: str) -> bytes:
     width, height = _size(svg)
     scale = min(1.0, LONGEST_PAGE / max(width, height))
-    if not fits_pdf(svg):
+    if not fits_pdf(width, height):
         raise InputError(msg("This tree is too large for a PDF page. Download it as SVG, or make it smaller."))
     if scale < 1:  # the converter takes no scale for PDF, so the picture's own size is changed
         root = fromstring(svg)

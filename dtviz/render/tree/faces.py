@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from dtviz.engine.tree import ROOT, Place, Tree
@@ -38,6 +39,7 @@ def shade(colour: str, depth: float) -> Tint:
     return Tint(colour, PALEST + (DEEPEST - PALEST) * depth)
 
 
+@lru_cache(maxsize=4096)
 def share_text(share: float, t: Language) -> str:
     """In whole percents, except that some is never 0% and not all is never 100%."""
     if 0 < share < 0.001:

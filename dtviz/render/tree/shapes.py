@@ -1,6 +1,7 @@
 """SVG elements: the few shapes that the tree's picture is made of."""
 
 from collections.abc import Sequence
+from functools import cache
 from math import atan2, tan
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement
@@ -13,9 +14,14 @@ def spelled(value: object) -> str:
     return f"{value:.2f}".rstrip("0").rstrip(".") if isinstance(value, float) else str(value)
 
 
+@cache
+def _attribute(keyword: str) -> str:
+    return keyword.rstrip("_").replace("_", "-")
+
+
 def add(parent: Element, tag: str, /, **attributes: object) -> Element:
     """A child element. `stroke_width` is written `stroke-width` and `class_` is `class`; None is left out."""
-    named = {name.rstrip("_").replace("_", "-"): spelled(v) for name, v in attributes.items() if v is not None}
+    named = {_attribute(name): spelled(value) for name, value in attributes.items() if value is not None}
     return SubElement(parent, tag, named)
 
 

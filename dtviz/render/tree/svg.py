@@ -31,6 +31,21 @@ def to_svg(
     palette: Palette = LIGHT,
     view: TreeLook = WHOLE,
 ) -> str:
+    svg, drawing, cards, layout = _sheet(schema, tree, t, palette, view)
+    draw_tree(drawing, cards, layout, palette)
+    return tostring(svg, encoding="unicode")
+
+
+def size_of(schema: Schema, tree: Tree, *, t: Language = ENGLISH, view: TreeLook = WHOLE) -> tuple[float, float]:
+    """The picture's width and height, without drawing it."""
+    svg = _sheet(schema, tree, t, LIGHT, view)[0]
+    return float(svg.attrib["width"]), float(svg.attrib["height"])
+
+
+def _sheet(
+    schema: Schema, tree: Tree, t: Language, palette: Palette, view: TreeLook
+) -> tuple[Element, Element, Cards, Layout]:
+    """A picture of the right size with its legend, the empty group that the tree goes in, and the tree laid out."""
     cards = Cards(schema, tree, t, view)
     layout = lay_out(cards, view.unfolded)
     if view.grown is not None:
@@ -43,10 +58,9 @@ def to_svg(
         legend_width, top = add_legend(page, cards, layout.width)
         width = max(width, legend_width)
     drawing = add(page, "g", transform=_at((width - layout.width) / 2, top))
-    draw_tree(drawing, cards, layout, palette)
     width, height = ceil(width), ceil(top + layout.height)
     svg.attrib.update(width=str(width), height=str(height), viewBox=f"0 0 {width} {height}")
-    return tostring(svg, encoding="unicode")
+    return svg, drawing, cards, layout
 
 
 def draw_tree(drawing: Element, cards: Cards, layout: Layout, palette: Palette) -> None:

@@ -25,7 +25,7 @@ from dtviz.watching import check_in, watching
 # Work is counted in cells visited while growing, so that the same table is always treated alike.
 ASK_FIRST = 300_000_000  # some seconds
 WORTH_A_CLUSTER = 50_000_000
-QUIET = 0.2  # seconds of work before a bar is worth showing
+QUIET = 0.2  # seconds of work before a bar is worth showing, or moving
 TOO_FEW_ROWS = msg("This needs at least two rows: one to learn from, and one to test on.")
 
 
@@ -173,6 +173,7 @@ class _Bar:
             words = msg("{progress}, on the Dask cluster at {address}", progress=words, address=self.address)
         if self.address or time.monotonic() >= self.quiet_until:
             self.slot.progress(self.done / self.total, md(words))
+            self.quiet_until = time.monotonic() + QUIET
 
 
 def _complete(jobs: Sequence[Job], results: dict[Any, Any], address: str | None, bar: _Bar) -> None:

@@ -34,11 +34,12 @@ class SplitView {
     this.data = data;
     this.send = send;
     if (!fresh) return;
+    this.stops = JSON.parse(data.stops);
     const svg = new DOMParser().parseFromString(data.svg, "image/svg+xml").documentElement;
     this.plot.replaceChildren(svg);
     svg.insertAdjacentHTML("beforeend", `<g class="handle">${HANDLE}</g>`);
     this.plot.ariaLabel = data.words.slider;
-    this.plot.ariaValueMax = data.stops.length - 1;
+    this.plot.ariaValueMax = this.stops.length - 1;
     this.root.querySelector(".score span").textContent = data.words.gain;
     this.counting = new Intl.NumberFormat(data.locale, { maximumFractionDigits: 2 });
     this.scoring = new Intl.NumberFormat(data.locale, data.scoreFormat);
@@ -48,7 +49,7 @@ class SplitView {
   nearest(event) {
     const toPicture = this.plot.firstChild.getScreenCTM().inverse();
     const { x } = new DOMPoint(event.clientX, event.clientY).matrixTransform(toPicture);
-    const distances = this.data.stops.map((stop) => Math.abs(stop.x - x));
+    const distances = this.stops.map((stop) => Math.abs(stop.x - x));
     return distances.indexOf(Math.min(...distances));
   }
 
@@ -66,7 +67,7 @@ class SplitView {
 
   key(event) {
     const step = event.shiftKey ? 10 : 1;
-    const last = this.data.stops.length - 1;
+    const last = this.stops.length - 1;
     const to = { ArrowLeft: this.at - step, ArrowRight: this.at + step, Home: 0, End: last, Escape: this.data.start };
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     if (event.key in to) this.moveTo(Math.min(Math.max(to[event.key], 0), last));
@@ -78,12 +79,12 @@ class SplitView {
   }
 
   use() {
-    if (!this.button.hidden) this.send("use", { identity: this.data.identity, value: this.data.stops[this.at].value });
+    if (!this.button.hidden) this.send("use", { identity: this.data.identity, value: this.stops[this.at].value });
   }
 
   moveTo(at) {
-    const { stops, start, area, words, usable, inUse } = this.data;
-    const stop = stops[at];
+    const { start, area, words, usable, inUse } = this.data;
+    const stop = this.stops[at];
     const [left, right] = stop.sides;
     const part = (name) => this.plot.querySelector(`.handle .${name}`);
     this.at = at;

@@ -1,13 +1,16 @@
 """The data behind a split, on screen. A threshold can be dragged in the browser, and then put to use."""
 
+import json
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 import streamlit as st
 
 from dtviz.analysis.explain.scores import NodeScores
 from dtviz.engine.splits import Threshold
-from dtviz.render.panels.split import GAINS, ROWS, split_picture
+from dtviz.i18n import Language
+from dtviz.render.panels.split import GAINS, ROWS, SplitPicture, split_picture
 from dtviz.render.panels.values import values_table
 from dtviz.ui.state.cache import cached, key_of
 from dtviz.ui.state.words import language, t
@@ -18,7 +21,6 @@ _HERE = Path(__file__).parent
 SCRIPT = (_HERE / "split.js").read_text("utf-8")
 STYLE = (_HERE / "split.css").read_text("utf-8")
 _component = st.components.v2.component("dtviz_split", js=SCRIPT, css=STYLE)
-_picture = cached(split_picture)
 _values = cached(values_table)
 
 
@@ -31,8 +33,15 @@ def split_view(node: NodeScores, attribute: int, on_use: Callable[[float], None]
         st.html(_values(node, test, interest_in(node.model.schema, node.tree), language()))
 
 
+@cached
+def _picture(node: NodeScores, test: Threshold, t: Language) -> tuple[SplitPicture, str]:
+    """With its stops apart, as JSON. Streamlit would encode these hundreds of records several times in each run."""
+    picture = split_picture(node, test, t)
+    return replace(picture, stops=[]), json.dumps(picture.stops, separators=(",", ":"))
+
+
 def _threshold_view(node: NodeScores, test: Threshold, on_use: Callable[[float], None] | None) -> None:
-    picture = _picture(node, test, language())
+    picture, stops = _picture(node, test, language())
     identity = str(hash(key_of((node, test, language()))))
 
     def used() -> None:
@@ -46,7 +55,7 @@ def _threshold_view(node: NodeScores, test: Threshold, on_use: Callable[[float],
     data = {
         "identity": identity,
         "svg": picture.svg,
-        "stops": picture.stops,
+        "stops": stops,
         "start": picture.start,
         "colours": picture.colours,
         "area": {"left": ROWS.left, "right": ROWS.right, "top": ROWS.top, "bottom": GAINS.bottom},

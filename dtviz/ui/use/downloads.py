@@ -14,7 +14,7 @@ from dtviz.render.export import dot, picture, python, sql, text
 from dtviz.render.export.report import Report, to_report
 from dtviz.render.export.script import to_script
 from dtviz.render.export.sql.dialects import DIALECTS
-from dtviz.render.tree.svg import to_svg
+from dtviz.render.tree.svg import size_of, to_svg
 from dtviz.render.tree.unfolding import opening_folds
 from dtviz.render.tree.view import PLAIN, NodeStyle, TreeLook
 from dtviz.storage.model import dumps, is_saved_model
@@ -48,37 +48,39 @@ class Download:
     caveat: Message | None = None
 
 
-@cached
-def _whole_picture(model: Model, style: NodeStyle, t: Language) -> str:
-    return to_svg(model.schema, model.tree, t=t, view=TreeLook(style=style))
+def _look(model: Model, style: NodeStyle, t: Language, whole: bool) -> TreeLook:
+    look = TreeLook(style=style)
+    return look if whole else replace(look, unfolded=opening_folds(model.schema, model.tree, *TOP_ROOM, t=t, look=look))
 
 
 @cached
-def _top_picture(model: Model, style: NodeStyle, t: Language) -> str:
-    unfolded = opening_folds(model.schema, model.tree, *TOP_ROOM, t=t, look=TreeLook(style=style))
-    return to_svg(model.schema, model.tree, t=t, view=TreeLook(unfolded, style=style))
+def _picture(model: Model, style: NodeStyle, t: Language, whole: bool) -> str:
+    return to_svg(model.schema, model.tree, t=t, view=_look(model, style, t, whole))
+
+
+@cached
+def _size(model: Model, style: NodeStyle, t: Language, whole: bool) -> tuple[float, float]:
+    return size_of(model.schema, model.tree, t=t, view=_look(model, style, t, whole))
 
 
 def pictures(used: InUse, t: Language, style: NodeStyle = PLAIN) -> Iterator[Download]:
     """A download cannot show an error, so what is too large is settled here."""
     schema = used.model.schema
     tree = used.model.tree
+    draw = partial(_picture, used.model, style, t)
 
-    whole = partial(_whole_picture, used.model, style, t)
-    top = partial(_top_picture, used.model, style, t)
-
-    def converted(convert: Callable[[str], bytes], fits: Callable[[str], bool]) -> tuple:
+    def converted(convert: Callable[[str], bytes], fits: Callable[[float, float], bool]) -> tuple:
         if not picture.can_convert():
             return None, msg("This needs the package vl-convert-python, which is not installed.")
-        tries = [(top, ONLY_TOP)] if tree.size > MOST_CONVERTED else [(whole, None), (top, ONLY_TOP)]
-        for draw, caveat in tries:
-            if fits(svg := draw()):
-                return partial(convert, svg), caveat
-        return TOO_LARGE
+        tries = [False] if tree.size > MOST_CONVERTED else [True, False]
+        whole = next((whole for whole in tries if fits(*_size(used.model, style, t, whole))), None)
+        if whole is None:
+            return TOO_LARGE
+        return lambda: convert(draw(whole)), None if whole else ONLY_TOP
 
     drawn = tree.size <= MOST_DRAWN
     about = msg("Sharp at any size, for the web and drawing programs.")
-    yield Download("svg", msg("SVG"), about, "image/svg+xml", *((whole, None) if drawn else (top, ONLY_TOP)))
+    yield Download("svg", msg("SVG"), about, "image/svg+xml", partial(draw, drawn), None if drawn else ONLY_TOP)
     about = msg("For slides and documents.")
     yield Download("png", msg("PNG"), about, "image/png", *converted(picture.to_png, picture.fits_png))
     about = msg("One page, for print and LaTeX.")
