@@ -19,6 +19,7 @@ Ints = NDArray[np.integer[Any]]
 
 UNKNOWN = -1  # the code of a blank or unseen category or class
 _UNKNOWN_CLASS = np.int32(UNKNOWN)
+_FIRST_ROWS = 2000  # which often show every category, so that the rest need no look
 _EPOCH = pd.Timestamp(0, unit="s")
 _SECOND = np.timedelta64(1, "s")
 TRUTHS = {"true": True, "1": True, "false": False, "0": False}
@@ -55,8 +56,14 @@ def as_date(seconds: float) -> pd.Timestamp:
 
 def distinct_values(column: pd.Series) -> list[Any]:
     """The values that occur, blanks aside, in order of first appearance."""
-    found = column.unique()
-    return [value for value in found[~pd.isna(found)].tolist() if spell(value).strip()]
+    if isinstance(cells := column.array, pd.Categorical):
+        codes = pd.unique(cells.codes[:_FIRST_ROWS])
+        if (codes != UNKNOWN).sum() < len(cells.categories):
+            codes = pd.unique(cells.codes)
+        found = cells.categories.take(codes[codes != UNKNOWN])
+    else:
+        found = (unique := column.unique())[~pd.isna(unique)]
+    return [value for value in found.tolist() if spell(value).strip()]
 
 
 def recipe_of(column: pd.Series) -> ColumnRecipe | None:
@@ -86,9 +93,9 @@ def codes_of(
     unknown: np.generic = _UNKNOWN_CLASS,
     respelled: Callable[[str], str] = str,
 ) -> NDArray[Any]:
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        codes = column.cat.codes.to_numpy()
-        found = column.cat.categories
+    if isinstance(cells := column.array, pd.Categorical):
+        codes = cells.codes
+        found = cells.categories
     else:
         codes, found = pd.factorize(column)
     position: dict[str | None, int] = {name: code for code, name in enumerate(names)}
@@ -99,7 +106,7 @@ def codes_of(
         return position.get(respelled(text) if isinstance(value, str) else same_truth(text, names), unknown)
 
     # pandas codes a blank as −1, which picks the last entry.
-    return np.array([*map(code_of, found), unknown], type(unknown)).take(codes)
+    return np.array([*map(code_of, found), unknown], type(unknown)).take(codes, mode="wrap")
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import numpy as np
 import streamlit as st
 
 from dtviz.analysis.explain.candidates import candidates, ranking
-from dtviz.analysis.explain.held_out import held_at
+from dtviz.analysis.explain.held_out import ends_of, held_at
 from dtviz.analysis.explain.pruning import pruning_at
 from dtviz.analysis.explain.reasons import reasons
 from dtviz.analysis.explain.scores import NodeScores
@@ -34,7 +34,7 @@ from dtviz.ui.tree.split import split_view
 
 MOST_CLASSES, MOST_STEPS = 12, 30
 SplitOn = Callable[[int, float | None], None]  # takes an attribute, and its threshold unless that is the best one
-_held_at = cached(held_at)
+_ends_of = cached(ends_of)
 
 
 def path_words(schema: Schema, tree: Tree, place: Place, last: int = MOST_STEPS) -> str:
@@ -97,7 +97,7 @@ def _held_out(study: Study, node: NodeScores) -> None:
         return
     words = language()
     target = node.model.schema.target
-    found = _held_at(node.tree, part.examples, node.place.node)
+    found = held_at(node.tree, part.examples, node.place.node, _ends_of)
     rows = round(found.weight, 2)
     title = plural("{n} test row", "{n} test rows", rows)
     if dataset.validation:
