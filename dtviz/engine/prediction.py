@@ -6,31 +6,19 @@ from dataclasses import replace
 import numpy as np
 
 from dtviz.engine import outcomes
+from dtviz.engine.blocks import blocks_of
 from dtviz.engine.kernels.answers import Predictor, Truth
 from dtviz.engine.kernels.descend import loss_by_step, predict_rows
 from dtviz.engine.kernels.distribute import part_rows, rows_of_branch
 from dtviz.engine.kernels.records import NONE, OUTCOME, Array, Rows, writable
 from dtviz.engine.threads import each, thread_count
 from dtviz.engine.tree import ROOT, Place, Tree
-from dtviz.schema import MAX_CLASSES, Examples, Floats, Ints
-
-BLOCK, SMALL_BLOCK = 16_384, 2048  # rows
+from dtviz.schema import Examples, Floats, Ints
 
 
 def predictor_of(tree: Tree) -> Predictor:
     answers = np.array(tree.mean if tree.numeric else tree.vote, np.float64)
     return Predictor(tree.nodes, tree.tests, outcomes.scores_of(tree), answers, outcomes.rule_of(tree))
-
-
-def _blocks(tree: Tree, examples: Examples) -> list[range]:
-    """Rows go down in blocks, small ones if unknown values will break each row into many fragments."""
-    sample = examples.values[:, :: len(examples) // 1000 + 1]
-    unknown = np.isnan(sample).sum(axis=1) / max(sample.shape[1], 1)
-    size = SMALL_BLOCK if unknown.sum() > 0.15 * len(unknown) else BLOCK
-    if size == BLOCK and (unknown * tree.arity < 1).all():
-        # Each block pays for every node, so blocks grow with the tree, as far as their class scores allow.
-        size = max(size, min(len(tree) // 2, BLOCK * MAX_CLASSES // len(tree.class_weights)))
-    return [range(first, min(first + size, len(examples))) for first in range(0, len(examples), size)]
 
 
 def descend(
@@ -46,7 +34,7 @@ def descend(
         part = np.zeros((len(rows), len(tree.class_weights))) if scores is None else scores[block]
         predict_rows(values.size, predictor, values, rows.start, ends[block], part, all_scores)
 
-    each(send, _blocks(tree, examples), thread_count(n_jobs, values.size))
+    each(send, blocks_of(tree, examples), thread_count(n_jobs, values.size))
     return ends
 
 
@@ -105,7 +93,7 @@ def loss_as_grown(
             values.size, predictor, values, truth, rows.start, rows.stop, steps, len(tree.class_weights)
         )
 
-    changes = each(count, _blocks(tree, examples), thread_count(n_jobs, values.size))
+    changes = each(count, blocks_of(tree, examples), thread_count(n_jobs, values.size))
     losses, squares = np.maximum(np.cumsum(sum(changes, np.zeros((len(order) + 1, 2))), axis=0), 0.0).T
     return losses, squares
 

@@ -90,7 +90,7 @@ def table_of(schema: Schema, options: Options, training: Examples, threads: int 
 
     observed = options.thresholds == "observed"
     needs_values = ordered & (observed or options.c45)
-    distinct = each(lambda a: _distinct(values[a] if needs_values[a] else np.empty(0)), range(len(arity)), threads)
+    distinct = each(lambda a: _distinct(values[a]) if needs_values[a] else np.empty(0), range(len(arity)), threads)
     # C4.5's absolute tolerances shrink with a column of tiny range, so that its unit does not matter.
     scale = np.array([min(1.0, (d[-1] - d[0]) / 0.01) if options.c45 and len(d) else 0.0 for d in distinct])
     many_valued = ~ordered & (MANY_VALUES * rows - np.array([len(a.values) for a in schema.attributes]) <= EPSILON)
@@ -122,7 +122,7 @@ def _slots(values: Floats, arity: Array) -> Slots:
     nominal = np.flatnonzero(arity)
     codes = np.empty((len(nominal), values.shape[1]), np.uint8)
     for which, attribute in enumerate(nominal):
-        codes[which] = np.fmin(values[attribute], min(arity[attribute], records.WIDE_CODE))
+        np.fmin(values[attribute], min(int(arity[attribute]), records.WIDE_CODE), out=codes[which], casting="unsafe")
     first, wide = np.append(0, np.cumsum(arity[nominal] + 1)), bool((arity >= records.WIDE_CODE).any())
     return Slots(np.ascontiguousarray(codes.T), first, nominal, values, wide)
 
@@ -143,7 +143,7 @@ def _distinct(column: Floats) -> Floats:
 
 
 def _ranks_within(distinct: Floats, gap: float) -> int:
-    if not (distinct[:-1] + gap >= distinct[1:]).any():
+    if gap == 0 or not (distinct[:-1] + gap >= distinct[1:]).any():
         return 0
     return int((np.searchsorted(distinct, distinct + gap, "right") - np.arange(len(distinct))).max()) - 1
 

@@ -12,6 +12,7 @@ from dtviz.analysis.explain.scores import scores_at
 from dtviz.engine.measures import entropy
 from dtviz.engine.prediction import trail
 from dtviz.engine.tree import Place
+from dtviz.schema.attributes import distinct_values
 
 
 def fit(values, classes, **settings):
@@ -153,3 +154,11 @@ def test_columns_without_a_value_are_passed_over(settings):
     model = TreeClassifier(**settings).fit(X, list("YYYYNNNN"))
     assert list(model.gains()["excluded"]) == ["No row here has a value for it."] * 2 + [None]
     assert model.score(X, list("YYYYNNNN")) == 1
+
+
+@pytest.mark.parametrize("late", [[], ["rare"]])
+def test_a_categorical_column_gives_its_values_in_order_of_appearance_however_late(late):
+    cells = pd.Series(["b", None, "a"] * 1000 + late)
+    expected = ["b", "a", *late]
+    assert distinct_values(cells.astype("category")) == expected
+    assert distinct_values(cells.astype(pd.CategoricalDtype(["unused", "rare", "a", "b"]))) == expected
