@@ -1,13 +1,18 @@
-"""Loading the app, which its first visitor waits for."""
+"""Loading the app, and tuning Python to serve it."""
 
 import gc
+import sys
 from functools import cache
 from types import ModuleType
+
+# A page gives up Python's lock at each element that it sends, and then waits this long for a thread that computes.
+SWITCH_INTERVAL = 0.001  # seconds; Python's own is five times that
 
 
 @cache
 def _shell() -> ModuleType:
     """The libraries make millions of lasting objects, among which it is no use to seek garbage."""
+    sys.setswitchinterval(SWITCH_INTERVAL)
     gc.disable()
     try:
         from dtviz.ui.frame import shell

@@ -69,3 +69,9 @@ def test_the_process_is_killed_when_the_file_is_no_longer_wanted():
         with watching(give_up):
             apart(time.sleep, 600)
     assert not psutil.pid_exists(helper)
+
+
+@pytest.mark.skipif(not hasattr(os, "nice"), reason="Windows has no niceness")
+def test_the_process_gives_way_to_the_servers_pages():
+    with own_process():
+        assert apart(os.nice, 0) > os.nice(0) or os.nice(0) == 19

@@ -3,6 +3,7 @@
 The picture converter holds Python's lock for as long as it works, and writing a large workbook keeps taking it.
 """
 
+import os
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import wait
@@ -19,6 +20,7 @@ from dtviz.watching import check_in
 P = ParamSpec("P")
 T = TypeVar("T")
 
+NICENESS = 5  # pages come first, yet on a busy core a file still gets a quarter of the time. Windows has no such thing
 _PAUSE = 0.1  # seconds between two looks at whether the file is still wanted
 _places = threading.Semaphore(BUDGET.processes)
 
@@ -34,7 +36,7 @@ class _Helper:
         while not _places.acquire(timeout=_PAUSE):
             check_in()
         self._ending.callback(_places.release)
-        process = ProcessPoolExecutor(max_workers=1)
+        process = ProcessPoolExecutor(max_workers=1, initializer=getattr(os, "nice", None), initargs=(NICENESS,))
         self._ending.callback(process.shutdown, kill_workers=True)
         return process
 
