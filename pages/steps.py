@@ -3,7 +3,7 @@
 import streamlit as st
 
 from dtviz.i18n import msg
-from dtviz.ui.frame import shell
+from dtviz.ui.frame import shell, summary
 from dtviz.ui.frame.widgets import segments
 from dtviz.ui.state.session import session
 from dtviz.ui.state.study import Study
@@ -34,6 +34,8 @@ def page(study: Study) -> None:
     names = {slug: md(name) for slug, (name, _) in parts.items()}
 
     with st.container(key="steps-large" if view.present else "steps"):
+        with st.container(key="steps-title"):
+            summary.title(study)
         toolbar = st.container(key="steps-toolbar", horizontal=True, vertical_alignment="center", wrap=False)
         with toolbar:
             segments(

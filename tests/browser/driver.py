@@ -67,17 +67,22 @@ class App:
         names = "" if labels else "&labels=0" if "?" in path else "?labels=0"
         self.page.goto(f"{self.address}/{path}{names}")
         self.wait(0)
-        if loaded:  # each kind of widget has a script of its own, which comes later
-            expect(self.page.get_by_test_id("stSkeleton").filter(visible=True)).to_have_count(0)
-            # A tree may ask for one more run to fit its room, which the next action would take for its own.
-            expect(self.page.locator(".tree-view[data-ready=false]")).to_have_count(0)
+        if loaded:
+            self._settle()
         return self
+
+    def _settle(self):
+        """On a new page. Each kind of widget has a script of its own, which comes later."""
+        expect(self.page.get_by_test_id("stSkeleton").filter(visible=True)).to_have_count(0)
+        # A tree may ask for one more run to fit its room, which the next action would take for its own.
+        expect(self.page.locator(".tree-view[data-ready=false]")).to_have_count(0)
 
     def reload(self):
         """Until the tab's work is back."""
         self.page.reload()
         self.page.wait_for_selector("html[data-kept]", state="attached")
         self.wait(0)
+        self._settle()
 
     def wait(self, after):
         self.page.wait_for_function(f"{LAST_RUN} > {after} || document.querySelector('.stException')")
@@ -104,6 +109,7 @@ class App:
 
     def go(self, title):
         self.click(self.page.get_by_test_id("stTopNavLink").filter(has_text=title).filter(visible=True).first)
+        self._settle()
 
     def upload(self, name, data, key="upload"):
         data = data.encode() if isinstance(data, str) else data

@@ -18,6 +18,7 @@ def test_axe_finds_no_breach_of_wcag(visitor, theme):
         )
         found = Axe().run(app.page, options=WCAG).response
         assert found["passes"]
+        assert app.page.get_by_role("heading", level=1).count() == 1, path
         breaches += [(path, rule["id"], node["html"]) for rule in found["violations"] for node in rule["nodes"]]
     assert not breaches
 
