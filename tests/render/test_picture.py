@@ -1,13 +1,14 @@
 import struct
 import sys
 from io import BytesIO
+from xml.etree.ElementTree import fromstring
 
 import pytest
 from pypdf import PdfReader
 
 from dtviz.i18n import InputError
 from dtviz.render.export.picture import LONGEST_PAGE, LONGEST_SIDE, to_pdf, to_png
-from dtviz.render.tree.svg import to_svg
+from dtviz.render.tree.svg import size_of, to_svg
 from tests.render.trees import fan, sample
 
 pytest.importorskip("vl_convert")
@@ -54,3 +55,9 @@ def test_a_missing_converter_is_named(convert, monkeypatch):
     monkeypatch.setitem(sys.modules, "vl_convert", None)
     with pytest.raises(InputError, match="vl-convert-python"):
         convert(blank(10, 10))
+
+
+def test_the_size_that_is_foreseen_is_that_of_the_picture():
+    schema, tree = sample("iris")
+    drawn = fromstring(to_svg(schema, tree)).attrib
+    assert size_of(schema, tree) == (float(drawn["width"]), float(drawn["height"]))

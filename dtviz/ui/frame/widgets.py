@@ -19,7 +19,7 @@ from dtviz.ui.state.words import language, t
 from dtviz.watching import watching
 
 Figure = tuple[str, str, str]  # name, value, explanation
-disable_debug_mode()  # in which Altair checks each part of a chart against its schema, as the tests do for the whole
+disable_debug_mode()  # in which Altair checks each part of a chart against its schema, on every run
 
 
 def bound(
