@@ -1,5 +1,7 @@
 """Growing, comparing and pruning a step at a time, building by hand, and checking a student's figures."""
 
+from html import escape
+
 import streamlit as st
 
 from dtviz.i18n import msg
@@ -34,8 +36,7 @@ def page(study: Study) -> None:
     names = {slug: md(name) for slug, (name, _) in parts.items()}
 
     with st.container(key="steps-large" if view.present else "steps"):
-        with st.container(key="steps-title"):
-            summary.title(study)
+        st.container(key="steps-title").html(f'<h1 aria-label="{escape(summary.table_name(study))}"></h1>')
         toolbar = st.container(key="steps-toolbar", horizontal=True, vertical_alignment="center", wrap=False)
         with toolbar:
             segments(

@@ -107,9 +107,10 @@ class App:
         outside_header = self.page.locator(":not(.st-key-header *)")
         self.click(self.page.get_by_role("button", name=label).and_(outside_header).filter(visible=True).first)
 
-    def go(self, title):
+    def go(self, title, loaded=True):
         self.click(self.page.get_by_test_id("stTopNavLink").filter(has_text=title).filter(visible=True).first)
-        self._settle()
+        if loaded:
+            self._settle()
 
     def upload(self, name, data, key="upload"):
         data = data.encode() if isinstance(data, str) else data

@@ -97,8 +97,8 @@ def test_a_link_keeps_its_settings_when_the_controls_load_late(app):
     app.page.route(re.compile(r"/(Selectbox|ButtonGroup|Checkbox)\..*\.js"), lambda route: held.append(route))
     app.open("?sample=iris&algorithm=c45", loaded=False)
     figures, nodes = app.figures(), app.page.locator(".tree-view[data-ready=true] .node")
-    app.go("Evaluate")
-    app.go("Explore")
+    app.go("Evaluate", loaded=False)
+    app.go("Explore", loaded=False)
     assert held
     for route in held:
         route.continue_()
