@@ -3,8 +3,7 @@
 import math
 from typing import NamedTuple
 
-import numpy as np
-
+from dtviz.engine.kernels.arrays import empty
 from dtviz.engine.kernels.compiler import Kernel, inlined, tight
 from dtviz.engine.kernels.native import by_reference
 from dtviz.engine.kernels.records import EPSILON, NONE, Array, Tests
@@ -94,7 +93,7 @@ def loss(numeric: bool, truth: Truth, row: int, said: float) -> float:
 @Kernel
 def answers_for(rule: Rule, scores: Array) -> Array:
     """The answer for each line of `scores`."""
-    answers = np.empty(len(scores))
+    answers = empty(len(scores))
     for row in range(len(scores)):
         answers[row] = answer(rule, scores[row])
     return answers

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from dtviz.engine.kernels.arrays import empty, zeros
 from dtviz.engine.kernels.compiler import helper, tight
 from dtviz.engine.kernels.lists import known_count, merge, ranking
 from dtviz.engine.kernels.nodes import class_of, row_weight
@@ -28,11 +29,11 @@ def commonest_rows(column: Array, ordered: bool, keys: Array, weights: Array, mi
     Numbers tie to the one nearest the median, which is thus taken when all differ; categories tie to the first.
     """
     node = classes
-    donors = np.empty(classes + 1, np.int64)
+    donors = empty(classes + 1, np.int64)
     for group in range(classes + 1):
         donors[group] = NONE
-    total, seen, run = np.zeros(classes + 1), np.zeros(classes + 1), np.zeros(classes + 1)
-    heaviest, nearest = np.zeros(classes + 1), np.zeros(classes + 1)
+    total, seen, run = zeros(classes + 1), zeros(classes + 1), zeros(classes + 1)
+    heaviest, nearest = zeros(classes + 1), zeros(classes + 1)
     for index in range(len(keys)):
         total[class_of(keys[index])] += weights[index]
         total[node] += weights[index]
@@ -66,23 +67,23 @@ def commonest_rows(column: Array, ordered: bool, keys: Array, weights: Array, mi
 def stand_ins_at(table: Table, missing: int, node: Record, rows: Rows) -> Array:
     """The value that stands in for each class, and last for the node. Empty if no value is known."""
     column = table.values[node["attribute"]]
-    values = np.empty(len(rows.keys))
-    places = np.empty(len(rows.keys), np.int64)
+    values = empty(len(rows.keys))
+    places = empty(len(rows.keys), np.int64)
     known = 0
     for index in range(len(rows.keys)):
         values[known] = column[rows.keys[index] & ROW_MASK]
         places[known] = index
         known += int(not math.isnan(values[known]))
     if known == 0:
-        return np.empty(0)
-    keys, weights = np.empty(known, np.int64), np.empty(known)
+        return empty(0)
+    keys, weights = empty(known, np.int64), empty(known)
     for rank, index in enumerate(ranking(values[:known])):
         keys[rank] = rows.keys[places[index]]
         weights[rank] = rows.fractions[places[index]] * row_weight(table.weights, keys[rank])
     donors = commonest_rows(
         column, table.arity[node["attribute"]] == 0, keys, weights, missing, len(table.class_weights)
     )
-    stand_ins = np.empty(len(donors))
+    stand_ins = empty(len(donors))
     for label in range(len(donors)):
         stand_ins[label] = column[keys[donors[label]] & ROW_MASK]
     return stand_ins
@@ -91,7 +92,7 @@ def stand_ins_at(table: Table, missing: int, node: Record, rows: Rows) -> Array:
 @helper
 def filled_lists(table: Table, missing: int, scratch: Scratch, lists: Array, start: int, count: int) -> Array:
     """A copy of a node's lists with each unknown value replaced by the commonest, which is noted in the scratch."""
-    filled = np.empty((len(lists), count), np.int64)
+    filled = empty((len(lists), count), np.int64)
     classes = len(table.class_weights)
     which = 0
     for attribute in range(len(table.arity)):
@@ -115,16 +116,16 @@ def _fill_in(
     if known == 0 or known == len(keys):
         merge(keys, keys[:0], filled)
         return False
-    weights = np.empty(known)
+    weights = empty(known)
     for index in range(known):
         weights[index] = weight_of[keys[index] & ROW_MASK]
     donors = commonest_rows(column, ordered, keys[:known], weights, missing, len(stand_ins))
     for label in range(len(stand_ins)):
         stand_ins[label] = column[keys[donors[label]] & ROW_MASK]
-    ranks = np.empty(len(keys) - known)
+    ranks = empty(len(keys) - known)
     for index in range(len(ranks)):
         ranks[index] = keys[donors[class_of(keys[known + index])]] >> RANK_SHIFT
-    guessed = np.empty(len(ranks), np.int64)
+    guessed = empty(len(ranks), np.int64)
     for place, index in enumerate(ranking(ranks)):
         guessed[place] = int(ranks[index]) << RANK_SHIFT | keys[known + index] & ((1 << RANK_SHIFT) - 1)
     merge(keys[:known], guessed, filled)

@@ -15,7 +15,7 @@ from typing import Any, ClassVar, Generic, ParamSpec, TypeVar, cast
 import llvmlite.binding as llvm
 import numba
 
-from dtviz.engine.kernels.linking import link_into_kernels
+from dtviz.engine.kernels.linking import KernelCompiler, link_into_kernels
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -133,7 +133,9 @@ class Kernel(Generic[P, R]):
 
     def _dispatcher(self) -> Any:
         # nogil and our own threads: parallel=True aborts the process when two users are in it at once.
-        return numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(self.plain)
+        return numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, pipeline_class=KernelCompiler)(
+            self.plain
+        )
 
     def _files(self, suffix: str) -> list[Path]:
         return list(Path(self.folder).glob(f"*.{self.plain.__qualname__}*{suffix}")) if self.folder else []

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from dtviz.engine.kernels.arrays import zeros
 from dtviz.engine.kernels.compiler import Kernel, helper
 from dtviz.engine.kernels.lists import ranking
 from dtviz.engine.kernels.records import CART_TOLERANCE, LEAF, Array, Hand
@@ -18,7 +19,7 @@ def node_complexities(nodes: Array, fan_out: Array, risks: Array, alpha: float) 
     tolerance = CART_TOLERANCE * risks[0]
     complexities = np.full(len(nodes), -math.inf)
     below = risks.copy()  # the risk of the subtree that is kept
-    extra = np.zeros(len(nodes))  # its leaves, less one
+    extra = zeros(len(nodes))  # its leaves, less one
     stack = [(0, risks[0], 0)]
     while stack:
         node, bound, done = stack.pop()

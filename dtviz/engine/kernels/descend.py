@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dtviz.engine.kernels.answers import Predictor, Truth, add_scores, answer, loss
+from dtviz.engine.kernels.arrays import empty, zeros
 from dtviz.engine.kernels.compiler import Kernel, helper, inlined, tight
 from dtviz.engine.kernels.distribute import empty_groups, group_rows
 from dtviz.engine.kernels.nodes import child_on, row_weight
@@ -34,7 +35,7 @@ class Ledger(NamedTuple):
 
 @helper
 def whole_rows(first: int, last: int) -> Rows:
-    rows = Rows(np.empty(last - first, np.int64), np.empty(last - first))
+    rows = Rows(empty(last - first, np.int64), empty(last - first))
     for index in range(last - first):
         rows.keys[index], rows.fractions[index] = first + index, 1.0
     return rows
@@ -47,7 +48,7 @@ def rows_for(nodes: Array, groups: Groups, child: int) -> Rows:
     unknown = groups.starts[-1] - groups.starts[-2]
     if unknown == 0 or nodes[child]["share"] == 0:
         return Rows(groups.keys[first:last], groups.fractions[first:last])
-    rows = Rows(np.empty(last - first + unknown, np.int64), np.empty(last - first + unknown))
+    rows = Rows(empty(last - first + unknown, np.int64), empty(last - first + unknown))
     _copy_group(groups, nodes[child]["branch"], 1.0, rows, 0)
     _copy_group(groups, len(groups.shares), nodes[child]["share"], rows, last - first)
     return rows
@@ -164,7 +165,7 @@ def predict_rows(
     """Fill in the rows from `first` on. Unless `all_scores`, only rows that end in several leaves get `scores`."""
     nodes, rule = predictor.nodes, predictor.rule
     ends = Ends(first, outcomes, scores, all_scores)
-    blend = np.empty(scores.shape[1])
+    blend = empty(scores.shape[1])
     stack = [(0, empty_groups(0, 0))]  # nodes with their parents' groups, so that few copies of rows are alive
     while stack:
         node, above = stack.pop()
@@ -232,9 +233,9 @@ def loss_by_step(
 ) -> Array:
     """These rows' loss and squared loss under one leaf, then the change in each as each node in `order` is split."""
     nodes = predictor.nodes
-    changes = np.zeros((len(order) + 1, 2))
-    ledger = Ledger(first, np.empty(last - first), np.zeros(last - first), np.zeros((last - first, classes)))
-    shift = np.empty(classes)
+    changes = zeros((len(order) + 1, 2))
+    ledger = Ledger(first, empty(last - first), zeros(last - first), zeros((last - first, classes)))
+    shift = empty(classes)
     for row in range(last - first):
         _judge(predictor.rule.numeric, truth, ledger, row, predictor.answers[0], changes[0])
     nobody = whole_rows(0, 0)

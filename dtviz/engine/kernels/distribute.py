@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from dtviz.engine.kernels.arrays import empty, zeros
 from dtviz.engine.kernels.branches import branch_for, fan_out, follow_surrogates, follow_test
 from dtviz.engine.kernels.commonest import stand_ins_at
 from dtviz.engine.kernels.compiler import Kernel, helper, tight
@@ -24,15 +25,15 @@ from dtviz.engine.kernels.records import (
 
 @helper
 def empty_groups(rows: int, branches: int) -> Groups:
-    starts = np.zeros(branches + 2, np.int64)
-    return Groups(np.empty(rows, np.int64), np.empty(rows), starts, np.zeros(branches), np.zeros(branches, np.bool_))
+    starts = zeros(branches + 2, np.int64)
+    return Groups(empty(rows, np.int64), empty(rows), starts, zeros(branches), zeros(branches, np.bool_))
 
 
 @helper
 def group_rows(values: Array, tests: Tests, node: Record, rows: Rows) -> Groups:
     """Part rows by a node's test and its surrogates, keeping their order."""
     groups = empty_groups(len(rows.keys), fan_out(tests, node))
-    branch_of = np.empty(len(rows.keys), np.uint32)
+    branch_of = empty(len(rows.keys), np.uint32)
     follow_test(values, tests, node, rows.keys, rows.fractions[:0], branch_of)
     if node["last_surrogate"] > node["first_surrogate"]:
         follow_surrogates(values, tests, node, rows.keys, NONE, branch_of)
@@ -45,16 +46,25 @@ def group_training_rows(table: Table, policy: Policy, tests: Tests, node: Record
     """Part training rows, and work out each branch's share of a row whose value is unknown."""
     stand_ins = stand_ins_at(table, policy.missing, node, rows) if policy.fills_in else rows.fractions[:0]
     groups = empty_groups(len(rows.keys), fan_out(tests, node))
-    branch_of = np.empty(len(rows.keys), np.uint32)
+    branch_of = empty(len(rows.keys), np.uint32)
     follow_test(table.values, tests, node, rows.keys, stand_ins, branch_of)
-    fill_groups(groups, table.values, table.weights, policy, tests, node, rows, stand_ins, branch_of)
+    if policy.missing == Missing.SURROGATE:
+        settle_unknown(table, tests, node, rows, branch_of, groups.shares)
+    fill_groups(groups, table.weights, policy, tests, node, rows, stand_ins, branch_of)
     return groups
+
+
+@tight
+def settle_unknown(table: Table, tests: Tests, node: Record, rows: Rows, branch_of: Array, by_branch: Array) -> int:
+    """By the surrogates, after `follow_test`. Returns the branch of the rows that no surrogate knew."""
+    majority = _heaviest_branch(rows, table.weights, branch_of, by_branch)
+    follow_surrogates(table.values, tests, node, rows.keys, majority, branch_of)
+    return majority
 
 
 @tight
 def fill_groups(
     groups: Groups,
-    values: Array,
     weights: Array,
     policy: Policy,
     tests: Tests,
@@ -62,15 +72,10 @@ def fill_groups(
     rows: Rows,
     stand_ins: Array,
     branch_of: Array,
-) -> int:
-    """The same, into empty groups, after `follow_test`. Returns the branch of the rows that no surrogate knew."""
-    majority = NONE
-    if policy.missing == Missing.SURROGATE:
-        majority = _heaviest_branch(rows, weights, branch_of, groups.shares)
-        follow_surrogates(values, tests, node, rows.keys, majority, branch_of)
+) -> None:
+    """Put rows whose branches are settled into empty groups."""
     _sort_into(groups, rows, branch_of)
     _set_shares(policy, groups, weights, branch_for(tests, node, stand_ins[-1]) if len(stand_ins) else NONE)
-    return majority
 
 
 @tight
@@ -166,7 +171,7 @@ def child_rows(groups: Groups, branch: int, share: float, lightest: float) -> Ro
         lightest = 0.0  # a branch that is reached must have rows
     if other == other_end or share == 0 or share < lightest:
         return Rows(keys[own:own_end], fractions[own:own_end])
-    merged = Rows(np.empty(own_end - own + other_end - other, np.int64), np.empty(own_end - own + other_end - other))
+    merged = Rows(empty(own_end - own + other_end - other, np.int64), empty(own_end - own + other_end - other))
     count = _merge_rows(groups, branch, share, lightest, merged)
     return Rows(merged.keys[:count], merged.fractions[:count])
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dtviz.engine.kernels.arrays import zeros
 from dtviz.engine.kernels.c45 import pessimistic_errors
 from dtviz.engine.kernels.compiler import Kernel, inlined, tight
 from dtviz.engine.kernels.records import NONE, RULE_SCORE, Array, Record
@@ -37,14 +38,14 @@ def drop_conditions(
     judge: Judge, sets: Array, conditions: Array, starts: Array, of_class: Array, classes: Array
 ) -> tuple[Array, Array]:
     """Which conditions are dropped, and each rule's score before and after. Rule r has `starts[r]:starts[r + 1]`."""
-    dropped = np.zeros(len(conditions), np.bool_)
-    scores = np.zeros(2 * len(classes), RULE_SCORE)
+    dropped = zeros(len(conditions), np.bool_)
+    scores = zeros(2 * len(classes), RULE_SCORE)
     for rule in range(len(classes)):
         first, last = starts[rule], starts[rule + 1]
         digits = 1
         while (last - first) >> digits:
             digits += 1
-        failures, barred = np.zeros((sets.shape[1], digits), np.uint64), np.zeros(last - first, RULE_SCORE)
+        failures, barred = zeros((sets.shape[1], digits), np.uint64), zeros(last - first, RULE_SCORE)
         trial = Trial(sets, of_class[classes[rule]], conditions[first:last], dropped[first:last], failures, barred)
         score = scores[2 * rule + 1]
         _count_failures(trial, score)

@@ -3,8 +3,7 @@
 import math
 from typing import NamedTuple
 
-import numpy as np
-
+from dtviz.engine.kernels.arrays import zeros
 from dtviz.engine.kernels.c45 import pessimistic_errors
 from dtviz.engine.kernels.compiler import Kernel, helper, tight
 from dtviz.engine.kernels.distribute import child_rows, group_training_rows
@@ -47,8 +46,8 @@ def prune_by_estimates(
     """Prune these copies, children first. Returns nodes and counts to renumber, the decisions, and the row visits."""
     used = len(nodes)
     counted = len(counts)
-    estimates = np.zeros(used)
-    decisions = np.zeros(0, DECISION)
+    estimates = zeros(used)
+    decisions = zeros(0, DECISION)
     decided = visits = 0
     stack = [(0, rows, group_training_rows(table, policy, tests, nodes[0], rows), 0)]
     while stack and decided < pessimism.limit and not pessimism.halt[0]:
@@ -133,7 +132,7 @@ def _try(
     table: Table, policy: Policy, tests: Tests, pessimism: Pessimism, nodes: Array, top: int, rows: Rows
 ) -> tuple[float, int]:
     """The estimated errors if all these rows went through the subtree at `top`, and the row visits that took."""
-    leaf, counts = np.zeros(1, NODE), np.zeros(len(table.class_weights), COUNT)
+    leaf, counts = zeros(1, NODE), zeros(len(table.class_weights), COUNT)
     total, visits = 0.0, 0
     stack = [(top, group_training_rows(table, policy, tests, nodes[top], rows))]
     while stack:

@@ -5,12 +5,13 @@ It goes depth-first, one child at a time, because rows with unknown values are c
 
 import numpy as np
 
+from dtviz.engine.kernels.arrays import zeros
 from dtviz.engine.kernels.branches import fan_out, follow_test
 from dtviz.engine.kernels.categories import store_sides
 from dtviz.engine.kernels.choose import choose_attribute, score_attributes, set_test, weigh_rows
 from dtviz.engine.kernels.commonest import filled_lists, stand_ins_at
 from dtviz.engine.kernels.compiler import Kernel, tight
-from dtviz.engine.kernels.distribute import child_rows, empty_groups, fill_groups
+from dtviz.engine.kernels.distribute import child_rows, empty_groups, fill_groups, settle_unknown
 from dtviz.engine.kernels.lists import child_lists, partition
 from dtviz.engine.kernels.nodes import add_children, describe, room, withheld
 from dtviz.engine.kernels.records import (
@@ -50,9 +51,9 @@ def id3(
 ) -> Growth:
     """Grow the leaves `tops`, which hang from `split`. The scratch is left with the last scored node's scores."""
     nodes = room(tops[:0], len(tops))
-    counts = np.zeros(0, COUNT)
-    sides = np.zeros(0, SIDE)
-    surrogates = np.zeros(0, SURROGATE)
+    counts = zeros(0, COUNT)
+    sides = zeros(0, SIDE)
+    surrogates = zeros(0, SURROGATE)
     used = len(tops)
     counted = sided = mimicked = visits = 0
     most_sides = table.slots.first[-1]
@@ -117,9 +118,10 @@ def id3(
             stand_ins = stand_ins_at(table, policy.missing, record, rows)
             follow_test(table.values, tests, record, rows.keys, stand_ins, scratch.branch_of)
         groups = empty_groups(len(rows.keys), fan_out(tests, record))
-        record["majority"] = fill_groups(
-            groups, table.values, table.weights, policy, tests, record, rows, stand_ins, scratch.branch_of
-        )
+        record["majority"] = NONE
+        if cart is not None and policy.missing == Missing.SURROGATE:
+            record["majority"] = settle_unknown(table, tests, record, rows, scratch.branch_of, groups.shares)
+        fill_groups(groups, table.weights, policy, tests, record, rows, stand_ins, scratch.branch_of)
         if (
             cart is not None
             and len(table.critical)
@@ -174,7 +176,7 @@ def _largest_child(nodes: Array, first: int, last: int, groups: Groups) -> int:
 
 def new_top() -> Array:
     """The record of a root, ready for `id3`."""
-    top = np.zeros(1, NODE)
+    top = zeros(1, NODE)
     top["attribute"] = LEAF
     top["share"] = 1.0
     top["ceiling"] = np.inf

@@ -1,6 +1,7 @@
 """Lets kernels call plain functions, which are optimised and made into machine code once, as part of the kernel.
 
 numba's `register_jitable` would finish each on its own, and again within every caller, which takes twice as long.
+If numba renames a step that is replaced here, compiling is merely slower.
 """
 
 from collections.abc import Callable
@@ -11,21 +12,51 @@ from numba import types
 from numba.core import compiler
 from numba.core.codegen import JITCodeLibrary
 from numba.core.registry import cpu_target
+from numba.core.typed_passes import NopythonRewrites
 from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.core.untyped_passes import InlineClosureLikes
 from numba.extending import lower_builtin
 
 
-class _Unfinished(JITCodeLibrary):
-    """Code that is only ever linked into other code. If numba renames these steps, compiling is merely slower."""
+class _Linked(JITCodeLibrary):
+    """A kernel's code with its helpers', which is optimised as a whole and not also function by function."""
 
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._final_module.data_layout
+        if module.name == "wrapper":  # it only unpacks Python's arguments, and is an eighth of the code
+            for function in module.functions:
+                if not function.is_declaration:
+                    function.add_function_attribute("noinline")
+                    function.add_function_attribute("optnone")
 
-    def _optimize_final_module(self) -> None:
-        pass
+    def add_linking_library(self, library: Any) -> None:
+        super().add_linking_library(library)
+        if isinstance(library, _Unfinished):
+            self._linking_libraries += library._linking_libraries
 
-    def _finalize_final_module(self) -> None:
+
+class _Unfinished(_Linked):
+    """A helper's code. What it calls is left for the kernel to link."""
+
+    def finalize(self) -> None:
         self._finalized = True
+
+
+class KernelCompiler(compiler.Compiler):
+    def define_pipelines(self) -> list[Any]:
+        self.state.library = _Linked(self.state.targetctx.codegen(), self.state.func_id.func_qualname)
+        self.state.library.enable_object_caching()
+        return list(super().define_pipelines())
+
+
+class _HelperCompiler(compiler.Compiler):
+    """Without the steps for comprehensions, closures and whole-array arithmetic, which helpers do not use."""
+
+    def define_pipelines(self) -> list[Any]:
+        self.state.library = _Unfinished(self.state.targetctx.codegen(), self.state.func_id.func_qualname)
+        (steps,) = super().define_pipelines()
+        steps.passes = [step for step in steps.passes if step[0] not in (InlineClosureLikes, NopythonRewrites)]
+        return [steps]
 
 
 def link_into_kernels(function: Callable[..., Any], counts_references: bool, inline: bool = False) -> None:
@@ -35,8 +66,8 @@ def link_into_kernels(function: Callable[..., Any], counts_references: bool, inl
         flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
         flags.nrt, flags.error_model, flags.forceinline = counts_references, "numpy", inline
         contexts = cpu_target.typing_context, cpu_target.target_context
-        library = _Unfinished(cpu_target.target_context.codegen(), function.__name__)
-        return compiler.compile_extra(*contexts, function, arguments, None, flags, {}, library)
+        result = compiler.compile_extra(*contexts, function, arguments, None, flags, {}, pipeline_class=_HelperCompiler)
+        return result._replace(type_annotation=None, metadata=None)  # most of its memory
 
     class Typing(AbstractTemplate):
         key = staticmethod(function)

@@ -5,6 +5,7 @@ Where many values are unknown, their keys may give way to `NAMELESS_KEY`, which 
 
 import numpy as np
 
+from dtviz.engine.kernels.arrays import empty
 from dtviz.engine.kernels.compiler import helper, tight
 from dtviz.engine.kernels.records import NAMELESS_KEY, ROW_MASK, UNKNOWN_KEY, Array, Groups, Rows, Split
 
@@ -85,7 +86,7 @@ def partition(groups: Groups, lists: Array, start: int, branch_of: Array, passes
     for branch in range(len(starts) - 1):
         for index in range(starts[branch], starts[branch + 1]):
             branch_of[groups.keys[index] & ROW_MASK] = branch
-    places = np.empty(len(starts), np.int64)
+    places = empty(len(starts), np.int64)
     for which in range(len(lists)):
         _part_in_many(lists[which, start : start + count], branch_of, spare, starts, places)
 
@@ -124,7 +125,7 @@ def child_lists(
     own, own_end = split.start + starts[branch], split.start + starts[branch + 1]
     if len(split.lists) == 0 or (len(rows.keys) == own_end - own and not sifted):
         return split.lists, own
-    copies = np.empty((len(split.lists), len(rows.keys) + 1), np.int64)  # sifting writes one key past the last
+    copies = empty((len(split.lists), len(rows.keys) + 1), np.int64)  # sifting writes one key past the last
     _fill_copies(split, own, own_end, rows.keys, passes, spare, needs_names, copies)
     return copies, 0
 
@@ -189,7 +190,7 @@ def sort_by(numbers: Array, figures: Array) -> None:
 @helper
 def ranking(figures: Array) -> Array:
     """The positions of the figures, from the lowest up. Equal ones keep their order."""
-    positions = np.empty(len(figures), np.int64)
+    positions = empty(len(figures), np.int64)
     for position in range(len(figures)):
         positions[position] = position
     sort_by(positions, figures)

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from dtviz.engine.kernels.arrays import zeros
 from dtviz.engine.kernels.compiler import Kernel, helper, tight
 from dtviz.engine.kernels.records import (
     CLASS_MASK,
@@ -26,7 +27,7 @@ def room(array: Array, needed: int) -> Array:
     """The array, or a longer copy of it."""
     if needed <= len(array):
         return array
-    longer = np.zeros(2 * needed, array.dtype)
+    longer = zeros(2 * needed, array.dtype)
     for index in range(len(array)):
         longer[index] = array[index]
     return longer
@@ -108,7 +109,7 @@ def child_on(nodes: Array, first: int, children: int, branch: int) -> int:
 @Kernel
 def renumber(nodes: Array, counts: Array) -> tuple[Array, Array]:
     """What can be reached from the first node, numbered breadth-first."""
-    kept, kept_counts = np.zeros(len(nodes), NODE), np.zeros(len(counts), COUNT)
+    kept, kept_counts = zeros(len(nodes), NODE), zeros(len(counts), COUNT)
     kept[0] = nodes[0]
     kept[0]["parent"] = NONE
     node, used, counted = 0, 1, 0
@@ -133,7 +134,7 @@ def renumber(nodes: Array, counts: Array) -> tuple[Array, Array]:
 @Kernel
 def first_best_classes(nodes: Array, counts: Array) -> Array:
     """Each node's heaviest class; on a tie, the one seen first in training."""
-    best = np.zeros(len(nodes), np.int64)
+    best = zeros(len(nodes), np.int64)
     for node in range(len(nodes)):
         record = -1.0
         for index in range(nodes[node]["first_count"], nodes[node]["last_count"]):

@@ -3,6 +3,7 @@
 import numpy as np
 
 from dtviz.engine.kernels.answers import TIE, Predictor, Truth, add_scores, answer, loss
+from dtviz.engine.kernels.arrays import empty, zeros
 from dtviz.engine.kernels.compiler import Kernel, helper, tight
 from dtviz.engine.kernels.descend import rows_for, taker, whole_rows
 from dtviz.engine.kernels.distribute import group_rows
@@ -20,8 +21,8 @@ def decide_by_validation(
     between entering the subtree and leaving it.
     """
     nodes = predictor.nodes
-    settled = np.zeros(scores.shape)
-    decisions = np.zeros(len(nodes), DECISION)
+    settled = zeros(scores.shape)
+    decisions = zeros(len(nodes), DECISION)
     decided = 0
     rows = whole_rows(0, len(said))
     stack = [(0, rows, group_rows(values, predictor.tests, nodes[0], rows), _of_fragments(settled, rows), 0)]
@@ -63,7 +64,7 @@ def _of_fragments(scores: Array, rows: Rows) -> Array:
     count = 0
     for fraction in rows.fractions:
         count += int(fraction < 1)
-    copy, count = np.empty((count, scores.shape[1])), 0
+    copy, count = empty((count, scores.shape[1])), 0
     for index, row in enumerate(rows.keys):
         if rows.fractions[index] < 1:
             for label in range(scores.shape[1]):
@@ -94,7 +95,7 @@ def _as_leaf(
 ) -> tuple[Array, Array]:
     """What each row would be told if the node were a leaf, and how the fragments' scores would shift."""
     would_say = np.full(len(rows.keys), predictor.answers[node])
-    trial = np.empty(scores.shape[1])
+    trial = empty(scores.shape[1])
     fragment = 0
     for index, row in enumerate(rows.keys):
         if rows.fractions[index] < 1:

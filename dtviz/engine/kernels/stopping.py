@@ -2,8 +2,7 @@
 
 import math
 
-import numpy as np
-
+from dtviz.engine.kernels.arrays import zeros
 from dtviz.engine.kernels.compiler import helper, tight
 from dtviz.engine.kernels.nodes import class_of, row_weight
 from dtviz.engine.kernels.records import EPSILON, Array, Groups, LeafReason, Policy, Record, Rows, Table
@@ -73,7 +72,7 @@ def significant(table: Table, z: float, groups: Groups) -> bool:
 
 @helper
 def _class_weights(groups: Groups, weights: Array, first: int, last: int, classes: int) -> Array:
-    by_class = np.zeros(classes)
+    by_class = zeros(classes)
     for index in range(first, last):
         by_class[class_of(groups.keys[index])] += groups.fractions[index] * row_weight(weights, groups.keys[index])
     return by_class
