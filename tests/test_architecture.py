@@ -48,3 +48,13 @@ def test_the_first_view_loads_no_library_that_it_does_not_need():
     modules = set(loaded.stdout.split())
     assert "dtviz.ui.explore.charts" in modules
     assert not modules & {"sklearn", "scipy.stats", "vl_convert", "clevercsv"}
+
+
+@pytest.mark.slow
+def test_no_page_loads_scikit_learn_until_an_ensemble_is_asked_for():
+    pages = "[visit(page) for page in ('data', 'steps', 'use')]; visit('evaluate', mode='trust')"
+    program = f"import sys; from tests.ui.visit import visit; {pages}; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", program], cwd=ROOT, capture_output=True, text=True, check=True)
+    modules = set(loaded.stdout.split())
+    assert {"dtviz.ui.steps.many", "dtviz.ui.evaluate.stability", "dtviz.ui.use.rules"} <= modules
+    assert not modules & {"sklearn", "scipy.stats"}

@@ -1,9 +1,12 @@
 """What the learner refuses to learn from."""
 
+from itertools import compress
+
 import numpy as np
 
 from dtviz.engine.kernels.records import ROW_MASK
 from dtviz.engine.options import QUANTITY_REFUSES, Options
+from dtviz.engine.threads import column_batches
 from dtviz.engine.weights import checked_weights, refuse_strangers
 from dtviz.i18n import InputError, msg
 from dtviz.schema import Examples, Schema
@@ -25,11 +28,13 @@ def check_names(schema: Schema, options: Options) -> None:
 def check_training(schema: Schema, options: Options, training: Examples) -> None:
     if len(training) >= ROW_MASK:
         raise InputError(msg("A tree can learn from at most {limit} rows.", limit=ROW_MASK - 1))
-    for attribute, column in zip(schema.attributes, training.values, strict=True):
-        if attribute.ordered and np.isinf(column).any():
-            raise InputError(
-                msg("The column “{name}” has an infinite value. Replace it, or leave it blank.", name=attribute.name)
-            )
+    for batch in column_batches(*training.values.shape):
+        for attribute in compress(schema.attributes[batch], np.isinf(training.values[batch]).any(axis=1)):
+            if attribute.ordered:
+                fault = msg(
+                    "The column “{name}” has an infinite value. Replace it, or leave it blank.", name=attribute.name
+                )
+                raise InputError(fault)
     if training.weights is not None:
         checked_weights(training.weights, len(training))
     if schema.target.numeric:

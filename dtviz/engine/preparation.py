@@ -15,7 +15,7 @@ from dtviz.engine.kernels.records import (
 )
 from dtviz.engine.options import Options
 from dtviz.engine.sampling import classes_in
-from dtviz.engine.threads import each
+from dtviz.engine.threads import column_batches, each
 from dtviz.engine.weights import altered_weights, by_name, class_weights_of, cost_matrix, row_weights
 from dtviz.schema import Examples, Floats, Schema
 
@@ -121,8 +121,9 @@ def table_of(schema: Schema, options: Options, training: Examples, threads: int 
 def _slots(values: Floats, arity: Array) -> Slots:
     nominal = np.flatnonzero(arity)
     codes = np.empty((len(nominal), values.shape[1]), np.uint8)
-    for which, attribute in enumerate(nominal):
-        np.fmin(values[attribute], min(int(arity[attribute]), records.WIDE_CODE), out=codes[which], casting="unsafe")
+    unknown = np.minimum(arity[nominal, None], records.WIDE_CODE)
+    for batch in column_batches(*codes.shape):
+        np.fmin(values[nominal[batch]], unknown[batch], out=codes[batch], casting="unsafe")
     first, wide = np.append(0, np.cumsum(arity[nominal] + 1)), bool((arity >= records.WIDE_CODE).any())
     return Slots(np.ascontiguousarray(codes.T), first, nominal, values, wide)
 

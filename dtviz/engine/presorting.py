@@ -4,7 +4,7 @@ import numpy as np
 
 from dtviz.engine.kernels.ranks import rank_keys, sortable
 from dtviz.engine.kernels.records import NONE, ROW_MASK, Array, Groups, Rows, Split, Table
-from dtviz.engine.threads import each
+from dtviz.engine.threads import column_batches, each
 from dtviz.schema import Floats, Ints
 
 _NO_LISTS = np.empty((0, 0), np.int64)
@@ -14,19 +14,20 @@ def first_split(table: Table, rows: Rows, threads: int = 1) -> Split:
     """The rows as the only branch of a split, with each listed attribute sorted."""
     listed = np.flatnonzero(table.listed != NONE)
     lists = np.empty((len(listed), len(rows.keys)), np.int64)
-    each(lambda at: _sort(table.values[listed[at]], rows.keys, lists[at], lists.size), range(len(listed)), threads)
+    batches = column_batches(*lists.shape)
+    each(lambda batch: _sort(table.values, listed[batch], rows.keys, lists[batch], lists.size), batches, threads)
     return only_branch(rows, lists)
 
 
-def _sort(column: Floats, keys: Ints, ranked: Ints, cells: int) -> None:
-    """Write the keys in the stable order of their rows' values, with their ranks. Unknown values come last."""
+def _sort(values: Floats, attributes: Ints, keys: Ints, lists: Ints, cells: int) -> None:
+    """Write the keys in the stable order of each attribute's values, with their ranks. Unknown values come last."""
     position_mask = (1 << len(keys).bit_length()) - 1
-    order = np.empty(len(keys), np.int64)
-    sortable(cells, column.view(np.int64), keys, position_mask, order)
-    order.sort()
-    if not rank_keys(cells, column, keys, position_mask, order, ranked):  # some differ only in their last bits
-        order = order.take(np.argsort(column.take(ranked & ROW_MASK), kind="stable"))
-        rank_keys(cells, column, keys, position_mask, order, ranked)
+    orders = np.empty_like(lists)
+    sortable(cells, values.view(np.int64), attributes, keys, position_mask, orders)
+    orders.sort()
+    if not rank_keys(cells, values, attributes, keys, position_mask, orders, lists):  # some differ only in last bits
+        exact = np.argsort(values[attributes[:, None], lists & ROW_MASK], kind="stable")
+        rank_keys(cells, values, attributes, keys, position_mask, np.take_along_axis(orders, exact, 1), lists)
 
 
 def part_of(split: Split, chosen: Array) -> Split:

@@ -22,6 +22,12 @@ def thread_count(n_jobs: int | None, cells: int) -> int:
     return cores if n_jobs is None else max(1, n_jobs if n_jobs > 0 else cores + 1 + n_jobs)
 
 
+def column_batches(columns: int, rows: int) -> list[slice]:
+    """Short columns go together. NumPy gives up Python's lock in each call, and on a busy server must wait for it."""
+    together = max(1, WORTH_THREADS // max(rows, 1))
+    return [slice(first, first + together) for first in range(0, columns, together)]
+
+
 class _ThisThread(Executor):
     def submit(self, function: Callable[P, R], /, *args: P.args, **kwargs: P.kwargs) -> Future[R]:
         done: Future[R] = Future()

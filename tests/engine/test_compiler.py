@@ -82,10 +82,12 @@ def test_a_watcher_halts_a_long_call(monkeypatch):
 
 
 @pytest.mark.parametrize("step", [1, 1e-15])
-def test_the_quick_sort_of_a_column_is_the_stable_one(step):
-    column = np.random.default_rng(0).choice([*(1 + step * np.arange(9)), -1, -1 - step, 0.0, -0.0, np.nan], 500)
-    keys = np.empty(len(column), np.int64)
-    _sort(column, np.arange(len(column)), keys, len(column))
-    assert (keys & ROW_MASK).tolist() == np.argsort(column, kind="stable").tolist()
-    ranks = np.where(np.isnan(column), ROW_MASK, np.unique(column, return_inverse=True)[1])
-    assert (keys >> RANK_SHIFT).tolist() == sorted(ranks)
+def test_the_quick_sort_of_columns_is_the_stable_one(step):
+    values = np.random.default_rng(0).choice([*(1 + step * np.arange(9)), -1, -1 - step, 0.0, -0.0, np.nan], (4, 500))
+    values[3] = np.arange(500)  # which comes out right at the first try, after columns that do not
+    attributes, lists = np.array([0, 2, 3]), np.empty((3, 500), np.int64)
+    _sort(values, attributes, np.arange(500), lists, lists.size)
+    for column, keys in zip(values[attributes], lists, strict=True):
+        assert (keys & ROW_MASK).tolist() == np.argsort(column, kind="stable").tolist()
+        ranks = np.where(np.isnan(column), ROW_MASK, np.unique(column, return_inverse=True)[1])
+        assert (keys >> RANK_SHIFT).tolist() == sorted(ranks)

@@ -7,7 +7,7 @@ import pytest
 from streamlit.runtime.media_file_manager import MediaFileManager
 from streamlit.runtime.memory_media_file_storage import MemoryMediaFileStorage
 
-from dtviz.render.export.apart import apart, own_process
+from dtviz.render.export.apart import Helpers, apart, own_process
 from dtviz.ui.frame import held_files
 from dtviz.watching import watching
 
@@ -50,14 +50,51 @@ def test_a_large_file_with_one_cell_changed_is_not_served_as_it_was(files):
     assert after_runs(files, clicked(files, after)) == after
 
 
-def test_a_download_has_one_process_which_ends_with_it():
+def test_on_a_small_server_a_download_has_one_process_which_ends_with_it():
     assert apart(os.getpid) == os.getpid()
-    with own_process():
+    with own_process(Helpers(1)):
         helper = apart(os.getpid)
         assert apart(os.getpid) == helper != os.getpid()
         with pytest.raises(ValueError, match="invalid literal"):
             apart(int, "x")
     assert not psutil.pid_exists(helper)
+
+
+def process_lent_by(helpers):
+    with own_process(helpers):
+        return apart(os.getpid)
+
+
+def test_the_next_download_finds_the_process_waiting_and_one_beside_it_gets_another():
+    helpers = Helpers(2)
+    first = process_lent_by(helpers)
+    with own_process(helpers):
+        assert apart(os.getpid) == first != process_lent_by(helpers)
+    assert process_lent_by(helpers) == first
+
+
+def test_a_process_that_waits_in_vain_ends(monkeypatch):
+    monkeypatch.setattr("dtviz.render.export.apart.LINGER", 0.5)
+    helpers = Helpers(2)
+    first = process_lent_by(helpers)
+    ended_soon(first)
+    assert process_lent_by(helpers) != first
+
+
+def test_a_download_does_not_fail_because_the_waiting_process_was_killed():
+    helpers = Helpers(2)
+    first = process_lent_by(helpers)
+    psutil.Process(first).kill()
+    ended_soon(first)
+    assert process_lent_by(helpers) != first
+
+
+def ended_soon(pid):
+    for _ in range(600):
+        if not psutil.pid_exists(pid):
+            return
+        time.sleep(0.05)
+    pytest.fail("the process is still there")
 
 
 def test_the_process_is_killed_when_the_file_is_no_longer_wanted():

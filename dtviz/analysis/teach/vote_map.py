@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dtviz.analysis.teach.many_trees import Ensemble
+from dtviz.analysis.teach.ensemble import Ensemble
 from dtviz.schema import Attribute, Examples, Floats, Ints
 
 CELLS, MOST_VALUES = 40, 8  # along an axis of numbers, and of categories

@@ -9,7 +9,7 @@ import altair as alt
 import numpy as np
 
 from dtviz.analysis.evaluate.metric import Metric
-from dtviz.analysis.teach.many_trees import Ensemble
+from dtviz.analysis.teach.ensemble import Ensemble
 from dtviz.analysis.teach.vote_map import Axis, VoteMap
 from dtviz.engine.conditions import value_text
 from dtviz.i18n import Language, Message

@@ -196,15 +196,15 @@ class _Painter:
         add_box(group, 0, 0, width, height, class_="card", rx=6, **style)
 
     def _contents(self, group: Element, card: Card, picture_top: float) -> None:
-        faint = 0.6 if card.kind == "empty" else None
-        title = {"font_size": TITLE_SIZE, "font_weight": "bold", "opacity": faint}
+        faint = 0.6 if card.kind == "empty" else None  # of the fill: `opacity` would draw each text on its own layer
+        title = {"font_size": TITLE_SIZE, "font_weight": "bold", "fill_opacity": faint}
         add_text(group, card.title.lines, 0, card.title_top, class_="title", **title)
         picture = card.face.picture
         if picture.height:
             picture.draw(group, picture_top, card.width - 2 * PAD, self.palette)
         top = picture_top + picture.height
         for role, label in card.lines.items():
-            add_text(group, label.lines, 0, top, class_=role, opacity=faint or (0.75 if role == "rows" else None))
+            add_text(group, label.lines, 0, top, class_=role, fill_opacity=faint or (0.75 if role == "rows" else None))
             top += LINE * len(label.lines)
 
     def _badge(self, group: Element, text: str, top: float, role: str) -> None:

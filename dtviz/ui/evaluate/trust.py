@@ -1,13 +1,21 @@
 """Can the tree be trusted? Its stability over resamples, and what it gives up against ensembles."""
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from dtviz.ui.evaluate import stability, yardsticks
+from dtviz.ui.evaluate import stability
 from dtviz.ui.evaluate.parts import choice
 from dtviz.ui.state.study import Study
 from dtviz.ui.state.words import t
 
-VIEWS = {"stability": stability.show, "yardsticks": yardsticks.show}
+
+def _yardsticks(study: Study, head: DeltaGenerator) -> None:
+    from dtviz.ui.evaluate import yardsticks  # scikit-learn takes a second to load, which every user would wait for
+
+    yardsticks.show(study, head)
+
+
+VIEWS = {"stability": stability.show, "yardsticks": _yardsticks}
 
 
 def show(study: Study) -> None:

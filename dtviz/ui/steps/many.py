@@ -9,7 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from dtviz.analysis.dataset import Dataset
 from dtviz.analysis.evaluate.metric import metric_of
-from dtviz.analysis.teach.many_trees import Ensemble, Round, ensemble_of
+from dtviz.analysis.teach.ensemble import Ensemble, Round
 from dtviz.analysis.teach.vote_map import VoteMap, vote_map
 from dtviz.engine.tree import ROOT, Place
 from dtviz.i18n import InputError, Message, msg, plural
@@ -98,6 +98,8 @@ def _kind() -> str:
 @cached
 def _ensemble(shown: Shown, kind: str) -> Ensemble:
     """Choices made by hand belong to one tree, and would make all these alike."""
+    from dtviz.analysis.teach.many_trees import ensemble_of  # with scikit-learn, which is slow to load
+
     options = replace(shown.model.options, choices=())
     if kind == "stumps":
         options = replace(options, max_depth=1, max_leaves=None, pruning="none")
