@@ -60,7 +60,7 @@ def _if_sound(process: ProcessPoolExecutor | None) -> ProcessPoolExecutor | None
     """A system that is short of memory may have killed it while it waited."""
     with suppress(BrokenProcessPool):
         if process:
-            process.submit(int)
+            process.submit(int).result()
         return process
     return None
 
