@@ -29,7 +29,7 @@ def check_training(schema: Schema, options: Options, training: Examples) -> None
     if len(training) >= ROW_MASK:
         raise InputError(msg("A tree can learn from at most {limit} rows.", limit=ROW_MASK - 1))
     for batch in column_batches(*training.values.shape):
-        for attribute in compress(schema.attributes[batch], np.isinf(training.values[batch]).any(axis=1)):
+        for attribute in compress(schema.attributes[batch], np.any(np.isinf(training.values[batch]), axis=1).flat):
             if attribute.ordered:
                 fault = msg(
                     "The column “{name}” has an infinite value. Replace it, or leave it blank.", name=attribute.name

@@ -5,8 +5,10 @@ import sys
 from functools import cache
 from types import ModuleType
 
-# A page gives up Python's lock at each element that it sends, and then waits this long for a thread that computes.
-SWITCH_INTERVAL = 0.001  # seconds; Python's own is five times that
+# A thread gives up Python's lock for each element that it sends and each call of NumPy or a kernel. It then waits this
+# long for a thread that draws a page, and stability does that thousands of times.
+# Python's own is 0.005 seconds. Windows waits in whole milliseconds.
+SWITCH_INTERVAL = 0.001 if sys.platform == "win32" else 0.0001
 # A page makes tens of thousands of short-lived objects. Python would look through them for garbage after every 700.
 OBJECTS_BETWEEN_COLLECTIONS = 20_000
 

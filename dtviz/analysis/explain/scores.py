@@ -92,7 +92,7 @@ class NodeScores:
         impurity = self.criterion.impurity
         return next(one.label for one in CRITERIA.values() if one.impurity == impurity and not one.fraction)
 
-    @property
+    @cached_property
     def average_gain(self) -> float:
         return scoring.average_gain(self.model, self.scores)
 

@@ -46,6 +46,21 @@ def styled(chart: Chart, t: Language, palette: Palette, size: int = 12) -> Chart
     return chart
 
 
+class _Layers(alt.TopLevelMixin, alt.TopLevelLayerSpec):
+    """Altair's own `LayerChart` copies every layer three times when it is made, and again when it is written."""
+
+
+def layered(*layers: Chart) -> Chart:
+    """One of them may have a selection."""
+    chart = _Layers(layer=list(layers))
+    for layer in layers:
+        if layer.params is not alt.Undefined:  # Streamlit looks for selections only at the top
+            chart.params = [selection.to_dict(validate=False) | {"views": ["picked"]} for selection in layer.params]
+            layer.name = "picked"
+            layer.params = alt.Undefined
+    return chart
+
+
 def rows_of(frame: pd.DataFrame) -> dict[str, Any]:
     """Inline data, in which NaN is null. A tuple, since Altair would copy a list at each step of building a chart."""
     null: Any = None  # pandas takes None here, though its stubs do not

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from dtviz.i18n import Language, Message, msg
-from dtviz.render.charts.common import ACCENT, GREY, MOST_POINTS, Chart, rows_of, styled
+from dtviz.render.charts.common import ACCENT, GREY, MOST_POINTS, Chart, layered, rows_of, styled
 from dtviz.render.palette import Palette
 
 
@@ -68,7 +68,7 @@ def cut_offs_chart(
         .encode(tooltip=tips)
         .add_params(pick),
     ]
-    return styled(alt.layer(*layers), t, palette, size)
+    return styled(layered(*layers), t, palette, size)
 
 
 def _axis(field: str, highest: float, t: Language) -> dict[str, Any]:

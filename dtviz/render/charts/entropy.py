@@ -6,7 +6,7 @@ import pandas as pd
 
 from dtviz.engine.measures import entropy
 from dtviz.i18n import Language
-from dtviz.render.charts.common import ACCENT, GREY, Chart, rows_of, styled
+from dtviz.render.charts.common import ACCENT, GREY, Chart, layered, rows_of, styled
 from dtviz.render.labels import harmless
 from dtviz.render.palette import Palette, colour_of
 from dtviz.schema import Floats, Schema
@@ -31,7 +31,7 @@ def entropy_chart(share: float, t: Language, palette: Palette, size: int = 12) -
 
     curve, here = points(np.linspace(0, 1, 201)), points(np.array([share]))
     marks = here.mark_rule(color=ACCENT, strokeDash=[3, 3]), here.mark_circle(color=ACCENT, size=260, opacity=1)
-    return styled(alt.layer(curve.mark_line(color=GREY, strokeWidth=3), *marks), t, palette, size)
+    return styled(layered(curve.mark_line(color=GREY, strokeWidth=3), *marks), t, palette, size)
 
 
 def classes_chart(schema: Schema, shares: Floats, t: Language, palette: Palette, size: int = 12) -> Chart:
@@ -44,4 +44,4 @@ def classes_chart(schema: Schema, shares: Floats, t: Language, palette: Palette,
         alt.Y("share:Q", title=t("Share of the rows"), axis={"format": ".0%", "tickCount": 3}),
     )
     coloured = bars.mark_bar().encode(alt.Color("colour:N", scale=None))
-    return styled(coloured + bars.mark_text(dy=-9).encode(alt.Text("share:Q", format=".0%")), t, palette, size)
+    return styled(layered(coloured, bars.mark_text(dy=-9).encode(alt.Text("share:Q", format=".0%"))), t, palette, size)

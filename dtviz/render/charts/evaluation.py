@@ -11,7 +11,17 @@ from dtviz.analysis.evaluate.cross_validation import CrossValidation
 from dtviz.analysis.evaluate.learning_curve import LOGARITHMIC_FROM
 from dtviz.analysis.evaluate.metric import Baseline, Metric
 from dtviz.i18n import Language
-from dtviz.render.charts.common import ACCENT, GREY, Chart, count_axis, names_axis, room_for_labels, rows_of, styled
+from dtviz.render.charts.common import (
+    ACCENT,
+    GREY,
+    Chart,
+    count_axis,
+    layered,
+    names_axis,
+    room_for_labels,
+    rows_of,
+    styled,
+)
 from dtviz.render.distinct import distinctly_shortened
 from dtviz.render.labels import harmless
 from dtviz.render.palette import Palette
@@ -73,7 +83,7 @@ def folds_chart(
         *_baseline(guess, baseline, t, under=baseline == max(shown)),
         dots.encode(y, **_fold_encoding(metric, t)),
     ]
-    return styled(alt.layer(*layers), t, palette, size)
+    return styled(layered(*layers), t, palette, size)
 
 
 def paired_folds_chart(results: Mapping[str, CrossValidation], t: Language, palette: Palette, size: int = 12) -> Chart:
@@ -87,7 +97,9 @@ def paired_folds_chart(results: Mapping[str, CrossValidation], t: Language, pale
         alt.Color("side:N", scale=sides | {"range": [GREY, ACCENT]}),
         alt.Shape("side:N", scale=sides | {"range": ["square", "diamond"]}),
     )
-    return styled(base.mark_line(color=GREY, strokeWidth=1).encode(alt.Detail("fold:O")) + dots, t, palette, size)
+    return styled(
+        layered(base.mark_line(color=GREY, strokeWidth=1).encode(alt.Detail("fold:O")), dots), t, palette, size
+    )
 
 
 def yardsticks_chart(
@@ -119,7 +131,7 @@ def yardsticks_chart(
         whole.mark_circle(size=260, opacity=1).encode(colour),
         whole.mark_text(dy=-size - 6, fontWeight="bold").encode(alt.Text("label:N")),
     ]
-    return styled(alt.layer(*layers), t, palette, size)
+    return styled(layered(*layers), t, palette, size)
 
 
 def learning_chart(
@@ -165,7 +177,7 @@ def learning_chart(
         *_baseline(guess, baseline, t, under),
         base.mark_circle(size=55, opacity=1).encode(y, fill, tooltip=tips),
     ]
-    return styled(alt.layer(*layers), t, palette, size)
+    return styled(layered(*layers), t, palette, size)
 
 
 class Bars(NamedTuple):
@@ -208,4 +220,4 @@ def bars_chart(bars: Bars, t: Language, palette: Palette, size: int = 12) -> Cha
     ]
     if spread is not None:
         layers.append(base.mark_rule(color=palette.ink).encode(x("low"), alt.X2("high:Q")))
-    return styled(alt.layer(*layers), t, palette, size)
+    return styled(layered(*layers), t, palette, size)

@@ -9,7 +9,7 @@ from dtviz.engine import Excluded
 from dtviz.engine.conditions import threshold_text
 from dtviz.engine.splits import Threshold
 from dtviz.i18n import Language
-from dtviz.render.charts.common import ACCENT, GREY, Chart, names_axis, room_for_labels, rows_of, styled
+from dtviz.render.charts.common import ACCENT, GREY, Chart, layered, names_axis, room_for_labels, rows_of, styled
 from dtviz.render.labels import harmless
 from dtviz.render.palette import Palette
 
@@ -51,9 +51,8 @@ def gains_chart(node: NodeScores, most: int, t: Language, palette: Palette, size
     pick = alt.selection_point("pick", fields=["attribute"], toggle=False, clear=False)
     bar = base.mark_bar(cornerRadiusEnd=2, cursor="pointer", height={"band": 0.8 if len(frame) > 4 else 0.55})
     label = base.mark_text(align="left", dx=4).encode(alt.Text("label:N"))
-    return styled(
-        bar.encode(color=alt.Color("role:N", scale=roles, legend=None)).add_params(pick) + label, t, palette, size
-    )
+    bar = bar.encode(color=alt.Color("role:N", scale=roles, legend=None)).add_params(pick)
+    return styled(layered(bar, label), t, palette, size)
 
 
 def _short_reason(excluded: int, t: Language) -> str:

@@ -13,7 +13,7 @@ from dtviz.analysis.teach.ensemble import Ensemble
 from dtviz.analysis.teach.vote_map import Axis, VoteMap
 from dtviz.engine.conditions import value_text
 from dtviz.i18n import Language, Message
-from dtviz.render.charts.common import ACCENT, GREY, PRUNED, Chart, count_axis, styled
+from dtviz.render.charts.common import ACCENT, GREY, PRUNED, Chart, count_axis, layered, styled
 from dtviz.render.labels import harmless, shortened
 from dtviz.render.palette import Palette, colour_of
 from dtviz.schema import Floats
@@ -42,7 +42,7 @@ def map_chart(
         cells.encode(x, y, fill, alt.X2("x2:Q"), alt.Y2("y2:Q")),
         dots.encode(x, y, fill, alt.Size("area:Q", scale=None)),
     )
-    return styled(alt.layer(*layers), t, palette, size)
+    return styled(layered(*layers), t, palette, size)
 
 
 def _cells(plane: VoteMap, rounds: int) -> list[dict[str, float]]:

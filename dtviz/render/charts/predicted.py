@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 
 from dtviz.i18n import Language
-from dtviz.render.charts.common import ACCENT, GREY, Chart, rows_of, styled
+from dtviz.render.charts.common import ACCENT, GREY, Chart, layered, rows_of, styled
 from dtviz.render.labels import shortened
 from dtviz.render.palette import Palette
 from dtviz.schema import Floats
@@ -36,4 +36,4 @@ def predicted_chart(
         diagonal.mark_line(color=GREY, strokeDash=[4, 3], strokeWidth=1.5).encode(x, y),
         alt.Chart(rows_of(dots)).mark_circle(color=ACCENT, size=45, opacity=opacity).encode(x, y, tooltip=tips),
     ]
-    return styled(alt.layer(*layers), t, palette, size)
+    return styled(layered(*layers), t, palette, size)

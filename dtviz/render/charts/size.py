@@ -11,7 +11,18 @@ import pandas as pd
 from dtviz.analysis.evaluate.metric import Metric
 from dtviz.analysis.evaluate.size_curve import one_error_limit
 from dtviz.i18n import Language, Message, msg
-from dtviz.render.charts.common import ACCENT, GREY, MOST_POINTS, PRUNED, Chart, count_axis, peaks, rows_of, styled
+from dtviz.render.charts.common import (
+    ACCENT,
+    GREY,
+    MOST_POINTS,
+    PRUNED,
+    Chart,
+    count_axis,
+    layered,
+    peaks,
+    rows_of,
+    styled,
+)
 from dtviz.render.labels import text_width
 from dtviz.render.palette import Palette
 
@@ -81,7 +92,7 @@ def size_curve_chart(
         layers += _marks(marker, x, y, band, band - (number + 0.6) * (size + 4), size, palette)
     # On the points' own layer: on the line's, a click would report the first size.
     pick = alt.selection_point("pick", fields=["splits"], nearest=True, toggle=False, clear=False)
-    return styled(alt.layer(*layers, dots.add_params(pick)), t, palette, size)
+    return styled(layered(*layers, dots.add_params(pick)), t, palette, size)
 
 
 def _thinned(curve: SizeCurve, markers: Sequence[Marker]) -> pd.DataFrame:

@@ -9,7 +9,7 @@ import numpy as np
 from dtviz.analysis.explain.scores import NodeScores
 from dtviz.engine.conditions import threshold_text, value_text
 from dtviz.i18n import Language
-from dtviz.render.charts.common import ACCENT, GREY, MOST_POINTS, Chart, peaks, rows_of, styled
+from dtviz.render.charts.common import ACCENT, GREY, MOST_POINTS, Chart, layered, peaks, rows_of, styled
 from dtviz.render.labels import harmless
 from dtviz.render.palette import Palette
 from dtviz.render.panels.ticks import ticks_of
@@ -49,7 +49,7 @@ def threshold_chart(node: NodeScores, attribute: int, t: Language, palette: Pale
         winner.mark_circle(color=ACCENT, size=110, opacity=1),
         winner.mark_text(dy=-13, fontWeight="bold").encode(alt.Text("text:N")),
     )
-    return styled(alt.layer(line, *marks), t, palette, size)
+    return styled(layered(line, *marks), t, palette, size)
 
 
 def _axis(attribute: Attribute, thresholds: Floats, t: Language) -> dict[str, Any]:

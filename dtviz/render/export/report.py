@@ -171,7 +171,7 @@ def _curves(report: Report, t: Language) -> Blocks:
 
 
 def _chart(chart: Chart, width: int, height: int, title: str, caption: str = "") -> _Picture:
-    svg = picture.chart_svg(chart.properties(width=width, height=height).to_dict(validate=False))
+    svg = picture.chart_svg(chart.to_dict(validate=False) | {"width": width, "height": height})
     return _Picture(svg, caption, title=title)
 
 

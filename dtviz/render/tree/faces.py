@@ -54,4 +54,9 @@ def weight_at(tree: Tree, place: Place) -> float:
 
 
 def share_of_rows(tree: Tree, place: Place, t: Language) -> str:
-    return t("{share} of rows", share=share_text(weight_at(tree, place) / tree.weight[ROOT], t))
+    return _of_rows(weight_at(tree, place) / float(tree.weight[ROOT]), t)
+
+
+@lru_cache(maxsize=4096)
+def _of_rows(share: float, t: Language) -> str:
+    return t("{share} of rows", share=share_text(share, t))

@@ -1,6 +1,6 @@
 """What a node says of the target. Each kind of target has one renderer, and the drawing knows no other."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 from dtviz.analysis.explain.distributions import RowsInTree
@@ -37,8 +37,6 @@ class ClassOutcomes:
 
     def face(self, place: Place, low: bool = False) -> Face:
         """A `low` card has no line of rows."""
-        label = int(self.tree.label[place.node])
-        colour = colour_of(self.target, label)
         mix = self._mix(place)
         # One class's count would repeat the line of rows, where there is one.
         counted = (1 if low else 2) <= len(mix) <= MOST_COUNTED
@@ -46,9 +44,15 @@ class ClassOutcomes:
             Strip(colour_of(self.target, code), weight, self.t.number(rounded(weight)) if counted else "")
             for code, weight in mix
         ]
-        tint = Tint(colour, 0.05 if place.empty else 0.2) if self.tree.is_leaf(place) else None
         rows = rows_text(weight_at(self.tree, place), self.t)
-        return Face(self.target.names[label], colour, tint, strips, counts_picture(strips), "", rows)
+        return Face(*self._answer(place), strips, counts_picture(strips), "", rows)
+
+    def _answer(self, place: Place) -> tuple[str, str, Tint | None]:
+        """Its name and colour, and the tint that it gives a leaf."""
+        label = int(self.tree.label[place.node])
+        colour = colour_of(self.target, label)
+        tint = Tint(colour, 0.05 if place.empty else 0.2) if self.tree.is_leaf(place) else None
+        return self.target.names[label], colour, tint
 
     def details(self, place: Place) -> list[str]:
         """For a tooltip."""
@@ -92,14 +96,14 @@ class RateOutcomes(ClassOutcomes):
         return shortened(column if asks and name.casefold() in YES else name, LONGEST_NAME)
 
     def face(self, place: Place, low: bool = False) -> Face:
-        counts = super().face(place)
-        strips = [strip._replace(text="") for strip in counts.strips]
-        face = replace(counts, picture=Bar(strips, THIN_BAR), rows=share_of_rows(self.tree, place, self.t))
-        if place.empty:
-            return face if self.by_answer else replace(face, tint=shade(self._colour, 0))
-        here = rate(self.tree, place.node, self.interest)
-        tint = face.tint if self.by_answer else shade(self._colour, here)
-        return replace(face, tint=tint, figure=f"{share_text(here, self.t)} {self._name}")
+        answer, colour, tint = self._answer(place)
+        strips = [Strip(colour_of(self.target, code), weight) for code, weight in self._mix(place)]
+        here = 0.0 if place.empty else rate(self.tree, place.node, self.interest)
+        tint = tint if self.by_answer else shade(self._colour, here)
+        figure = "" if place.empty else f"{share_text(here, self.t)} {self._name}"
+        return Face(
+            answer, colour, tint, strips, Bar(strips, THIN_BAR), figure, share_of_rows(self.tree, place, self.t)
+        )
 
 
 Outcomes = ClassOutcomes | MeanOutcomes

@@ -15,7 +15,8 @@ _HERE = Path(__file__).parent
 ICON = _HERE / "icon.svg"
 # The frame's style comes first, so that a page can override it.
 _SHEETS = sorted(_HERE.parent.glob("*/style.css"), key=lambda path: (path.parent != _HERE, path))
-_ALWAYS = "\n".join([*(path.read_text("utf-8") for path in _SHEETS), arithmetic.STYLE])
+# On one line, since Streamlit works through every line of it in every run.
+_ALWAYS = "".join([*(path.read_text("utf-8") for path in _SHEETS), arithmetic.STYLE]).replace("\n", " ")
 _SCRIPT = (_HERE / "page.js").read_text("utf-8")
 _PRESENTING = (_HERE / "present.css").read_text("utf-8")
 

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from html import escape
 from typing import Any
 
+import pyarrow as pa
 import streamlit as st
 from altair.utils.schemapi import disable_debug_mode
 
@@ -86,7 +87,7 @@ def show_chart(
     on_pick: Callable[[dict[str, Any]], None] | None = None,
 ) -> None:
     """Show `draw(*arguments, language, palette, text size)`, which is cached. Its selection is named "pick"."""
-    text = _chart_json(draw, *arguments, language(), SCREEN, text_size())
+    text, datasets = _chart_parts(draw, *arguments, language(), SCREEN, text_size())
     # A new widget after each pick, or the same mark could not be picked again.
     picks = st.session_state.get(f"_picks:{key}", 0)
     widget = f"{key}-{picks}"
@@ -97,14 +98,18 @@ def show_chart(
             on_pick(points[0])
 
     with st.container(key=key, height=height, border=False):
+        chart = json.loads(text) | {"datasets": datasets}
         st.vega_lite_chart(
-            json.loads(text), width="stretch", height="stretch", key=widget, on_select=picked if on_pick else "ignore"
+            chart, width="stretch", height="stretch", key=widget, on_select=picked if on_pick else "ignore"
         )
 
 
 @cached
-def _chart_json(draw: Callable[..., Chart], *arguments: Any) -> str:
-    return draw(*arguments).to_json(validate=False, indent=None)
+def _chart_parts(draw: Callable[..., Chart], *arguments: Any) -> tuple[str, dict[str, pa.Table]]:
+    """Its specification, and its data in the form in which Streamlit sends it."""
+    chart = draw(*arguments).to_dict(validate=False)
+    datasets = {name: pa.Table.from_pylist(list(rows)) for name, rows in chart.pop("datasets", {}).items()}
+    return json.dumps(chart), datasets
 
 
 def figures(items: Sequence[Figure], name: str = "figures") -> None:
