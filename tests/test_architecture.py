@@ -47,7 +47,7 @@ def test_the_first_view_loads_no_library_that_it_does_not_need():
     loaded = subprocess.run([sys.executable, "-c", program], cwd=ROOT, capture_output=True, text=True, check=True)
     modules = set(loaded.stdout.split())
     assert "dtviz.ui.explore.charts" in modules
-    assert not modules & {"sklearn", "scipy.stats", "vl_convert", "clevercsv"}
+    assert not modules & {"sklearn", "scipy.stats", "scipy.special", "scipy.sparse", "vl_convert", "clevercsv"}
 
 
 @pytest.mark.slow

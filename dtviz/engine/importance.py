@@ -1,8 +1,7 @@
 """How much each attribute does for a tree, by the tree's own counts."""
 
 import numpy as np
-from scipy.sparse import csr_array
-from scipy.special import xlogy
+import scipy
 
 from dtviz.engine.model import Model
 from dtviz.engine.tree import ROOT, Tree
@@ -42,19 +41,19 @@ def information(tree: Tree) -> Floats:
     node = np.repeat(np.arange(len(tree)), tree["last_count"] - tree["first_count"])
     labels, shape = tree.counts["label"], (len(tree), len(tree.class_weights))
     weights, below = tree.counts["weight"] * tree.class_weights[labels], node != ROOT
-    own = _bits(csr_array((weights, (node, labels)), shape))
+    own = _bits(scipy.sparse.csr_array((weights, (node, labels)), shape))
     # A parent is taken as the sum of its children, so that fragments withheld from them do not pass for gain.
-    before = _bits(csr_array((weights[below], (tree["parent"][node[below]], labels[below])), shape))
+    before = _bits(scipy.sparse.csr_array((weights[below], (tree["parent"][node[below]], labels[below])), shape))
     gained = before - np.bincount(tree["parent"][1:], own[1:], len(tree))
     total = np.bincount(tree["attribute"][tree.inner], gained[tree.inner], len(tree.arity)) / weights[~below].sum()
     return np.where(total > 1e-12, total, 0.0)
 
 
-def _bits(counts: csr_array) -> Floats:
+def _bits(counts: "scipy.sparse.csr_array") -> Floats:
     """Each node's entropy times its weight."""
     weights, terms = counts.sum(axis=1), counts.copy()
-    terms.data = xlogy(terms.data, terms.data)
-    return (xlogy(weights, weights) - terms.sum(axis=1)) / np.log(2)
+    terms.data = scipy.special.xlogy(terms.data, terms.data)
+    return (scipy.special.xlogy(weights, weights) - terms.sum(axis=1)) / np.log(2)
 
 
 def tests_of(tree: Tree) -> Ints:

@@ -8,7 +8,7 @@ formulas that are marked for compiling.
 from typing import TypeVar
 
 import numpy as np
-from scipy.special import chdtrc
+import scipy
 
 from dtviz.engine.kernels.compiler import tight
 from dtviz.schema import Floats
@@ -75,4 +75,4 @@ def chi_squared(known: Floats) -> tuple[float, int, float]:
     by_class = observed.sum(axis=0)
     statistic = float(sum(chi_squared_of_branch(branch, by_class) for branch in observed))
     freedom = (observed.shape[0] - 1) * (observed.shape[1] - 1)
-    return statistic, freedom, float(chdtrc(freedom, statistic)) if observed.size and freedom else 1.0
+    return statistic, freedom, float(scipy.special.chdtrc(freedom, statistic)) if observed.size and freedom else 1.0

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy.sparse import csr_array
+import scipy
 
 from dtviz.engine.kernels.answers import Rule, answers_for
 from dtviz.engine.kernels.nodes import first_best_classes
@@ -58,7 +58,7 @@ def votes(tree: "Tree") -> Ints:
         return first_best_classes(len(tree), tree.nodes, tree.probabilities)
     entries, rule = scores_of(tree), rule_of(tree)
     starts = np.append(tree["first_count"], len(entries))
-    scores = csr_array((entries["weight"], entries["label"], starts), (len(tree), len(tree.class_weights)))
+    scores = scipy.sparse.csr_array((entries["weight"], entries["label"], starts), (len(tree), len(tree.class_weights)))
     step = MOST_SCORES // len(tree.class_weights)
     blocks = (scores[first : first + step].toarray() for first in range(0, len(tree), step))
     return np.concatenate([answers_for(block.size, rule, block) for block in blocks]).astype(np.int64)

@@ -1,7 +1,7 @@
 """Turns examples and options into the arrays that the kernels read."""
 
 import numpy as np
-from scipy.special import chdtri, ndtri
+import scipy
 
 from dtviz.engine.kernels import records
 from dtviz.engine.kernels.records import (
@@ -44,7 +44,7 @@ def policy_of(options: Options, numeric: bool = False) -> Policy:
         lightest=np.inf if options.missing == "surrogate" else lightest,
         tolerance=records.CART_TOLERANCE if options.cart else EPSILON,
         cost_weight=float(options.cost_weight),
-        z=0.0 if options.significance is None else float(np.clip(-ndtri(options.significance), -40, 40)),
+        z=0.0 if options.significance is None else float(np.clip(-scipy.special.ndtri(options.significance), -40, 40)),
     )
 
 
@@ -153,4 +153,6 @@ def _critical_values(significance: float | None) -> Floats:
     if significance is None:
         return np.empty(0)
     # With no degree of freedom, p is 1.
-    return np.append(0.0 if significance == 1 else np.inf, chdtri(np.arange(1, TABLED_FREEDOM), significance))
+    return np.append(
+        0.0 if significance == 1 else np.inf, scipy.special.chdtri(np.arange(1, TABLED_FREEDOM), significance)
+    )

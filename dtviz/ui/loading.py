@@ -5,6 +5,8 @@ import sys
 from functools import cache
 from types import ModuleType
 
+import streamlit as st
+
 # A thread gives up Python's lock for each element that it sends and each call of NumPy or a kernel. It then waits this
 # long for a thread that draws a page, and stability does that thousands of times.
 # Python's own is 0.005 seconds. Windows waits in whole milliseconds.
@@ -16,6 +18,8 @@ OBJECTS_BETWEEN_COLLECTIONS = 20_000
 @cache
 def _shell() -> ModuleType:
     """The libraries make millions of lasting objects, among which it is no use to seek garbage."""
+    # At its first element Streamlit looks up the file of every loaded module, so that comes while they are few.
+    st.html("<style></style>")
     sys.setswitchinterval(SWITCH_INTERVAL)
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     gc.disable()

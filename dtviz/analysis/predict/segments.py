@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtri, stdtrit
+import scipy
 
 from dtviz.analysis.dataset import Dataset
 from dtviz.analysis.explain.interest import rate
@@ -98,7 +98,7 @@ def _held_out(tree: Tree, rules: int, interest: int | None, held: Examples) -> H
 
 
 def wilson_interval(share: Floats, rows: Floats) -> tuple[Floats, Floats]:
-    z = ndtri((1 + CONFIDENCE) / 2)
+    z = scipy.special.ndtri((1 + CONFIDENCE) / 2)
     centre = (share + z**2 / (2 * rows)) / (1 + z**2 / rows)
     reach = z * np.sqrt(share * (1 - share) / rows + z**2 / (4 * rows**2)) / (1 + z**2 / rows)
     return np.maximum(centre - reach, 0), np.minimum(centre + reach, 1)
@@ -107,7 +107,7 @@ def wilson_interval(share: Floats, rows: Floats) -> tuple[Floats, Floats]:
 def student_interval(mean: Floats, variance: Floats, rows: Floats) -> tuple[Floats, Floats]:
     """For a mean. `variance` is the plain mean of squared deviations."""
     freedom = np.where(rows > 1 + 1e-9, rows - 1, np.nan)
-    reach = stdtrit(freedom, (1 + CONFIDENCE) / 2) * np.sqrt(variance / freedom)
+    reach = scipy.special.stdtrit(freedom, (1 + CONFIDENCE) / 2) * np.sqrt(variance / freedom)
     return mean - reach, mean + reach
 
 

@@ -1,7 +1,7 @@
 """Reduced-error and error-based pruning. Each returns a new tree, and its decisions in the order they were made."""
 
 import numpy as np
-from scipy.special import ndtri
+import scipy
 
 from dtviz.engine.growth import budget
 from dtviz.engine.halting import haltable
@@ -51,7 +51,7 @@ def error_based(
     if not tree.inner[ROOT]:
         return tree, NO_DECISIONS, False
     allowance = budget(table) if options.subtree_raising else 0
-    z = float(ndtri(1 - options.confidence))
+    z = float(scipy.special.ndtri(1 - options.confidence))
     if not options.subtree_raising:
         rows = Rows(rows.keys[:0], rows.fractions[:0])  # the counts at the nodes are enough
 

@@ -8,7 +8,7 @@ from math import nan
 from typing import Literal, NamedTuple
 
 import numpy as np
-from scipy.special import ndtri
+import scipy
 
 from dtviz.engine.kernels.dropping import Judge, drop_conditions
 from dtviz.engine.kernels.records import NONE
@@ -84,7 +84,7 @@ def prune_rules(model: Model, n_jobs: int | None = None) -> RuleSet:
     tree, training, validation = model.tree, model.history.training, model.history.validation
     judged = validation or training
     confidence = float(model.options.confidence)
-    judge = Judge(not validation, confidence, float(ndtri(1 - confidence)))
+    judge = Judge(not validation, confidence, float(scipy.special.ndtri(1 - confidence)))
     originals = _within_limits(tree, len(judged))
     size = int(np.clip(KEPT_WORDS // (2 * words_for(len(judged))), 16, MOST_IN_GROUP))
     groups = each(
