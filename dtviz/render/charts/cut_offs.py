@@ -92,11 +92,12 @@ def _baselines(kind: str, points: pd.DataFrame, t: Language) -> list[Chart]:
         return alt.Chart(rows_of(at)).mark_text(text=text, opacity=0.75, **place)
 
     if kind == "cost":
-        # A label goes under its line if the curve or the ring would reach it above.
+        # A label goes under its line if the curve, the ring or the other line would reach it above.
         costs = np.interp([0.25, 0.5, 0.75], points["flagged"], points["cost"])
         clear = 0.08 * points["cost"].max()
-        start = 22 if costs[:2].max() > no_one["cost"] - clear else -10
-        end = 22 if costs[1:].max() > everyone["cost"] else -10
+        rise = everyone["cost"] - no_one["cost"]
+        start = 22 if costs[:2].max() > no_one["cost"] - clear or 0 < rise < 2 * clear else -10
+        end = 22 if costs[1:].max() > everyone["cost"] or 0 < -rise < 2 * clear else -10
         return [
             line(no_one["cost"], no_one["cost"]),
             line(everyone["cost"], everyone["cost"]),
