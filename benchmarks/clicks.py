@@ -30,6 +30,10 @@ def report(app: App, what: str, targets: Iterable[Locator]) -> None:
         app.page.evaluate(STOPWATCH)
         app.click(target)
         seconds.append(app.page.evaluate("window.stopwatch") / 1000)
+    summarise(what, seconds)
+
+
+def summarise(what: str, seconds: list[float]) -> None:
     print(f"{what:48} {len(seconds):6} {median(seconds):9.2f} {max(seconds):8.2f}", flush=True)
 
 
@@ -46,12 +50,14 @@ def switches(app: App) -> list[Locator]:
     return [prune, ratio, prune, c45, prune]
 
 
-def first_view(browser: Browser) -> None:
+def first_view(browser: Browser) -> float:
+    """Of a new server, with nothing compiled."""
     with tempfile.TemporaryDirectory() as empty, server(env={"NUMBA_CACHE_DIR": empty}) as (address, _):
         app, start = App(browser, address), time.perf_counter()
         app.open().page.wait_for_selector(".tree-view[data-ready=true]")
-        print(f"First view of a new server, with nothing compiled: {time.perf_counter() - start:.1f} s")
+        seconds = time.perf_counter() - start
         app.close()
+    return seconds
 
 
 def main() -> None:
@@ -74,7 +80,7 @@ def main() -> None:
             app.open().upload("mixed.csv", workload("mixed", 300_000).to_csv(index=False))
             report(app, f"a tree of {app.figures()['Leaves']} leaves: a node", nodes(app))
             app.close()
-        first_view(browser)
+        summarise("the first view of a new server", [first_view(browser) for _ in range(5)])
 
 
 if __name__ == "__main__":

@@ -23,11 +23,14 @@ class _Linked(JITCodeLibrary):
 
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._final_module.data_layout
+
+    def add_ir_module(self, module: Any) -> None:
         if module.name == "wrapper":  # it only unpacks Python's arguments, and is an eighth of the code
             for function in module.functions:
                 if not function.is_declaration:
-                    function.add_function_attribute("noinline")
-                    function.add_function_attribute("optnone")
+                    function.attributes.add("noinline")
+                    function.attributes.add("optnone")
+        super().add_ir_module(module)
 
     def add_linking_library(self, library: Any) -> None:
         super().add_linking_library(library)
