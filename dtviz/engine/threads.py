@@ -1,9 +1,8 @@
 """Spreading work over threads."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from contextlib import ExitStack
 from typing import ParamSpec, TypeVar
 
 from dtviz.watching import check_in
@@ -43,14 +42,13 @@ def pool_of(threads: int) -> Executor:
 
 def each(function: Callable[[T], R], items: Sequence[T], threads: int) -> list[R]:
     """`function` of every item, in order."""
-    with ExitStack() as ending:
-        apply: Callable[..., Iterable[R]] = map
-        if min(threads, len(items)) > 1:
-            pool = ThreadPoolExecutor(threads)
-            ending.callback(pool.shutdown, cancel_futures=True)
-            apply = pool.map
+    threads = min(threads, len(items))
+    pool = pool_of(threads)
+    try:
         results = []
-        for result in apply(function, items):
+        for result in (pool.map if threads > 1 else map)(function, items):
             results.append(result)
             check_in()
         return results
+    finally:
+        pool.shutdown(cancel_futures=True)
