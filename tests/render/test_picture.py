@@ -29,6 +29,12 @@ def test_a_png_is_sharp_unless_that_makes_it_too_long():
     assert pixels(to_png(blank(LONGEST_SIDE, 10))) == (LONGEST_SIDE, 10)
 
 
+def test_a_png_is_not_enlarged_past_what_google_slides_takes_nor_shrunk_for_it():
+    width, height = pixels(to_png(blank(6406, 2257)))
+    assert 24_000_000 < width * height <= 25_000_000
+    assert pixels(to_png(blank(26_000, 1000))) == (26_000, 1000)
+
+
 def test_the_labels_reach_the_png():
     svg = to_svg(*sample("play_tennis"))
     assert to_png(svg) != to_png(svg.replace("Outlook", "Weather"))

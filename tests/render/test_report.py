@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 from html.parser import HTMLParser
 
@@ -43,8 +44,17 @@ def test_the_report_has_the_textbook_s_numbers():
         "Without pruning",
     ):
         assert text in page.text
-    assert page.tags.count("svg") == 5  # the tree, its three tests and the curve
+    assert page.tags.count("svg") == 2  # the tree and the curve
+    assert page.tags.count("figure") == 5  # and the gains at its three tests
     assert "details" not in page.tags
+
+
+def test_the_bars_are_as_long_as_the_gains():
+    html = to_report(report_of(sample("play_tennis"), ENGLISH))
+    bars = re.findall(r'<th scope="row">(\w+)</th><td><div><i style="width: ([\d.]+)%', html)[:4]
+    assert [name for name, _ in bars] == ["Outlook", "Humidity", "Wind", "Temperature"]
+    lengths = [float(width) / float(bars[0][1]) * 0.2467 for _, width in bars]
+    assert lengths == pytest.approx([0.2467, 0.1518, 0.0481, 0.0292], abs=0.0005)
 
 
 def test_a_number_has_its_errors_means_and_no_classes():
@@ -82,11 +92,11 @@ def test_a_large_tree_is_shortened_and_says_so():
     assert "The 200 rules with the most rows are listed" in text
 
 
-def test_without_the_converter_the_gains_are_tables_and_the_omission_is_stated(monkeypatch):
+def test_without_the_converter_the_gains_stay_and_the_lack_of_curves_is_stated(monkeypatch):
     monkeypatch.setattr(picture, "can_convert", lambda: False)
     page = page_of(sample("play_tennis"))
     assert page.tags.count("svg") == 1
-    assert "0.2467" in page.texts
+    assert "0.2467 ✓" in page.texts
     assert "vl-convert-python" in page.text
 
 

@@ -1,5 +1,7 @@
 """The attributes' scores at a node, as bars."""
 
+from typing import NamedTuple
+
 import altair as alt
 import pandas as pd
 
@@ -13,9 +15,20 @@ from dtviz.render.charts.common import ACCENT, GREY, Chart, layered, names_axis,
 from dtviz.render.labels import harmless
 from dtviz.render.palette import Palette
 
+ROLES = {"chosen": ACCENT, "candidate": GREY, "excluded": GREY + "55"}
 
-def gains_chart(node: NodeScores, most: int, t: Language, palette: Palette, size: int = 12) -> Chart:
-    """The `most` best attributes at a node, by the criterion in use. A click selects `attribute`."""
+
+class GainBar(NamedTuple):
+    attribute: int
+    name: str
+    score: float
+    label: str
+    role: str
+    note: str
+
+
+def gain_bars(node: NodeScores, most: int, t: Language) -> list[GainBar]:
+    """The `most` best attributes at a node, by the criterion in use."""
     ranked = ranking(node)
     bars = []
     shown = ranked[:most] if node.chosen in (None, *ranked[:most]) else [*ranked[: most - 1], node.chosen or 0]
@@ -32,8 +45,14 @@ def gains_chart(node: NodeScores, most: int, t: Language, palette: Palette, size
             if isinstance(tested, Threshold) and tested.value != cut.value:
                 mark += " " + t("tested at {value}", value=threshold_text(node.model.schema, tested, t))
         role = "chosen" if position == node.chosen else "excluded" if why else "candidate"
-        bars.append((position, name, float(test["score"]), (figure + mark).strip(), role, t(why) if why else figure))
-    frame = pd.DataFrame(bars, columns=["attribute", "name", "score", "label", "role", "note"])
+        note = t(why) if why else figure
+        bars.append(GainBar(position, name, float(test["score"]), (figure + mark).strip(), role, note))
+    return bars
+
+
+def gains_chart(node: NodeScores, most: int, t: Language, palette: Palette, size: int = 12) -> Chart:
+    """A click selects `attribute`."""
+    frame = pd.DataFrame(gain_bars(node, most, t), columns=GainBar._fields)
     title = t(node.criterion.label)
     top = frame["score"].max() or 1.0
     room = room_for_labels(frame["score"] / top, frame["label"], size)
@@ -47,7 +66,7 @@ def gains_chart(node: NodeScores, most: int, t: Language, palette: Palette, size
         x=alt.X("score:Q", title=title, scale={"domain": [0, top], "range": room, "nice": False}, axis=None),
         tooltip=[alt.Tooltip("name:N", title=t("Attribute")), alt.Tooltip("note:N", title=title)],
     )
-    roles = {"domain": ["chosen", "candidate", "excluded"], "range": [ACCENT, GREY, GREY + "55"]}
+    roles = {"domain": list(ROLES), "range": list(ROLES.values())}
     pick = alt.selection_point("pick", fields=["attribute"], toggle=False, clear=False)
     bar = base.mark_bar(cornerRadiusEnd=2, cursor="pointer", height={"band": 0.8 if len(frame) > 4 else 0.55})
     label = base.mark_text(align="left", dx=4).encode(alt.Text("label:N"))

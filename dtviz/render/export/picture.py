@@ -13,6 +13,7 @@ from dtviz.render.export.apart import apart
 SHARP, LEGIBLE = 2.0, 0.75  # pixels to a unit of the drawing: enough for a large tree, and the least that can be read
 SLIDE = 1920  # pixels: a small tree is enlarged to this on its longer side
 LONGEST_SIDE, MOST_PIXELS = 32_000, 64_000_000  # about what viewers open, and 256 MB while it is drawn
+SLIDE_PIXELS = 24_900_000  # Google Slides and Docs refuse 25 million, so no tree is enlarged past this
 LONGEST_PAGE = 14_400  # points: the largest page that Acrobat opens
 SMALLEST_PRINT = 1 / 24  # half-point type, which a PDF reader can still zoom in on
 
@@ -36,7 +37,8 @@ def fits_pdf(width: float, height: float) -> bool:
 
 def _png_scale(width: float, height: float) -> float:
     wanted = max(SHARP, SLIDE / max(width, height))
-    return min(wanted, LONGEST_SIDE / max(width, height), sqrt(MOST_PIXELS / (width * height)))
+    enlarged = max(1.0, min(wanted, sqrt(SLIDE_PIXELS / (width * height))))
+    return min(enlarged, LONGEST_SIDE / max(width, height), sqrt(MOST_PIXELS / (width * height)))
 
 
 def to_png(svg: str) -> bytes:

@@ -12,16 +12,15 @@ from jinja2 import Environment
 
 from dtviz.analysis.evaluate.measurement import Measurements
 from dtviz.analysis.evaluate.metric import metric_of
-from dtviz.analysis.explain.candidates import ranking
 from dtviz.analysis.explain.reasons import reasons
-from dtviz.analysis.explain.scores import NodeScores, scores_at
+from dtviz.analysis.explain.scores import scores_at
 from dtviz.engine.conditions import path_text
 from dtviz.engine.model import Model
 from dtviz.engine.rules.listing import Rule, rules_of
 from dtviz.engine.tree import ROOT, Place, Tree
 from dtviz.i18n import ENGLISH, InputError, Language, Message, msg
 from dtviz.render.charts.common import Chart
-from dtviz.render.charts.gains import gains_chart
+from dtviz.render.charts.gains import ROLES, gain_bars
 from dtviz.render.charts.size import Marker, SizeCurve, size_curve_chart
 from dtviz.render.charts.thresholds import threshold_chart
 from dtviz.render.export import picture
@@ -72,7 +71,13 @@ class _Picture(NamedTuple):
     title: str = ""
 
 
-Blocks = Iterator[str | _Table | _Picture]
+class _Bars(NamedTuple):
+    title: str
+    caption: str
+    bars: Sequence[tuple[str, float, str, str]]  # name, share of the longest, colour, label
+
+
+Blocks = Iterator[str | _Table | _Picture | _Bars]
 
 
 def to_report(report: Report, *, t: Language = ENGLISH) -> str:
@@ -131,26 +136,15 @@ def _gains(model: Model, t: Language) -> Blocks:
         scores = scores_at(model, tree, Place(node))
         path = " › ".join(path_text(model.schema, tree, Place(node), t)) or t("the root")
         title = t("{criterion} at {path}", criterion=model.criterion.label, path=path)
-        why = t(reasons(scores)[0])
-        if picture.can_convert():
-            height = 22 * min(len(model.schema.attributes), MOST_ATTRIBUTES)
-            yield _chart(gains_chart(scores, MOST_ATTRIBUTES, t, LIGHT), 370, height, title, why)
-        else:
-            yield from (f"{title}. {why}", _scores(scores, t))
-
-
-def _scores(node: NodeScores, t: Language) -> _Table:
-    rows = []
-    for position in ranking(node)[:MOST_ATTRIBUTES]:
-        name = node.candidate_name(position, t)
-        why = node.why_excluded(position)
-        rows.append((name, t.number(node.scores["score"][position], node.decimals), t(why) if why else ""))
-    return _Table((t("Attribute"), t(node.model.criterion.label), ""), rows, (1,))
+        bars = gain_bars(scores, MOST_ATTRIBUTES, t)
+        top = max((bar.score for bar in bars), default=0) or 1.0
+        rows = [(bar.name, max(bar.score / top, 0), ROLES[bar.role], bar.label) for bar in bars]
+        yield _Bars(title, t(reasons(scores)[0]), rows)
 
 
 def _curves(report: Report, t: Language) -> Blocks:
     if not picture.can_convert():
-        yield t("The charts are left out: they need the package vl-convert-python, which is not installed.")
+        yield t("The curves are left out: they need the package vl-convert-python, which is not installed.")
         return
     model = report.model
     if report.curve is not None and report.measurements:
@@ -170,9 +164,9 @@ def _curves(report: Report, t: Language) -> Blocks:
         yield _chart(threshold_chart(root, root.chosen, t, LIGHT), 700, 180, t("Every threshold tried at the root"))
 
 
-def _chart(chart: Chart, width: int, height: int, title: str, caption: str = "") -> _Picture:
+def _chart(chart: Chart, width: int, height: int, title: str) -> _Picture:
     svg = picture.chart_svg(chart.to_dict(validate=False) | {"width": width, "height": height})
-    return _Picture(svg, caption, title=title)
+    return _Picture(svg, title=title)
 
 
 def _rules(model: Model, t: Language) -> Blocks:

@@ -96,7 +96,7 @@ def documents(used: InUse, t: Language, style: NodeStyle = PLAIN) -> Iterator[Do
     if not used.study:
         caveat = msg("A saved model holds no training rows, so accuracies, gains and curves are left out.")
     elif not picture.can_convert():
-        caveat = msg("The charts are left out: they need the package vl-convert-python, which is not installed.")
+        caveat = msg("The curves are left out: they need the package vl-convert-python, which is not installed.")
 
     def report() -> str:
         return to_report(replace(report_of(used, t), style=style), t=t)
