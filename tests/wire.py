@@ -30,6 +30,8 @@ class User:
         self.kept = kept or {"record": None, "files": {}}
         self.http = requests.Session()
         self.http.trust_env = False
+        # The server may close an idle connection just as it is used again. Only a browser would then retry.
+        self.http.headers["Connection"] = "close"
         self.http.get(f"{address}/_stcore/health", timeout=PATIENCE)
         self.token = self.http.cookies["_streamlit_xsrf"]
         self.session, self.page, self.pages, self.shown, self.heard = "", "", {}, {}, []

@@ -9,8 +9,8 @@ import streamlit as st
 
 # A thread gives up Python's lock for each element that it sends and each call of NumPy or a kernel. It then waits this
 # long for a thread that draws a page, and stability does that thousands of times.
-# Python's own is 0.005 seconds. Windows waits in whole milliseconds.
-SWITCH_INTERVAL = 0.001 if sys.platform == "win32" else 0.0001
+# Python's own is 0.005 seconds. With much less than this, the switching itself takes a tenth of the server's time.
+SWITCH_INTERVAL = 0.001
 # A page makes tens of thousands of short-lived objects. Python would look through them for garbage after every 700.
 OBJECTS_BETWEEN_COLLECTIONS = 20_000
 

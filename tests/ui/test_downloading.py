@@ -52,7 +52,7 @@ def test_a_large_file_with_one_cell_changed_is_not_served_as_it_was(files):
 
 def test_on_a_small_server_a_download_has_one_process_which_ends_with_it():
     assert apart(os.getpid) == os.getpid()
-    with own_process(Helpers(1)):
+    with own_process(Helpers(1, linger=False)):
         helper = apart(os.getpid)
         assert apart(os.getpid) == helper != os.getpid()
         with pytest.raises(ValueError, match="invalid literal"):
@@ -87,6 +87,30 @@ def test_a_download_does_not_fail_because_the_waiting_process_was_killed():
     psutil.Process(first).kill()
     ended_soon(first)
     assert process_lent_by(helpers) != first
+
+
+def test_a_process_that_cannot_be_started_does_not_take_its_place_with_it(monkeypatch):
+    def refuse(*_, **__):
+        raise OSError("Too many open files")
+
+    def give_up():
+        raise TimeoutError("there is no free place")
+
+    helpers = Helpers(1, linger=False)
+    with monkeypatch.context() as broken, pytest.raises(OSError, match="Too many"):
+        broken.setattr("dtviz.render.export.apart.ProcessPoolExecutor", refuse)
+        process_lent_by(helpers)
+    with watching(give_up), helpers.lent() as process:
+        assert process.submit(os.getpid).result() != os.getpid()
+
+
+def test_the_caller_is_told_once_when_the_work_is_handed_over():
+    told = []
+    with own_process(on_handing_over=lambda: told.append("over")):
+        assert not told
+        apart(int)
+        apart(int)
+    assert told == ["over"]
 
 
 def ended_soon(pid):

@@ -4,25 +4,29 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from dtviz.i18n import ENGLISH
 from dtviz.ui.state import turns
+from dtviz.ui.state.session import Session
+from dtviz.ui.state.view import View
+from dtviz.ui.state.workspace import Source, sample_workspace
 
 ANA, BETO, CAIO = object(), object(), object()
+AGES = 600  # seconds
 
 
 @pytest.fixture
-def line(monkeypatch):
-    monkeypatch.setattr(turns, "LONGEST_TURN", 600)
+def line():
     return turns.Line()
 
 
 def draw(line, user, drawn):
-    with line.turn(user):
+    with line.turn(user, AGES):
         drawn.append(user)
 
 
 def test_pages_are_drawn_in_the_order_that_they_were_asked_for(line):
     drawn = []
-    with ThreadPoolExecutor() as pool, line.turn(ANA):
+    with ThreadPoolExecutor() as pool, line.turn(ANA, AGES):
         for user in (BETO, CAIO):
             pool.submit(draw, line, user, drawn)
             while line._last.user != id(user):
@@ -39,18 +43,43 @@ def gets_its_turn(line, user):
     return drawn == [user]
 
 
-def test_a_slow_page_lets_the_next_one_start(line, monkeypatch):
-    monkeypatch.setattr(turns, "LONGEST_TURN", 0.01)
-    with line.turn(ANA):
+def test_a_slow_page_lets_the_next_one_start(line):
+    with line.turn(ANA, 0.01):
         assert gets_its_turn(line, BETO)
 
 
 def test_a_user_does_not_wait_for_their_own_earlier_page(line):
-    with line.turn(ANA):
+    with line.turn(ANA, AGES):
         assert gets_its_turn(line, ANA)
 
 
 def test_a_page_that_fails_ends_its_turn(line):
-    with pytest.raises(ZeroDivisionError), line.turn(ANA):
+    with pytest.raises(ZeroDivisionError), line.turn(ANA, AGES):
         raise ZeroDivisionError
     assert gets_its_turn(line, BETO)
+
+
+def test_a_turn_can_be_ended_before_its_work_is(line):
+    with line.turn(ANA, AGES) as turn:
+        turn.end()
+        assert gets_its_turn(line, BETO)
+
+
+def test_a_part_of_a_page_shares_its_turn(line):
+    with line.turn(ANA, AGES) as whole:
+        with line.turn(ANA, AGES) as part:
+            assert part is whole
+        assert not whole.done.is_set()
+    with line.turn(ANA, AGES) as later:
+        assert later is not whole
+
+
+def test_a_large_table_has_short_turns_from_before_it_is_read(monkeypatch):
+    state = Session(sample_workspace("iris"), View(ENGLISH))
+    state.settle()
+    assert turns.length_of_turn(state) == turns.LONG_TURN
+    with monkeypatch.context() as smaller:
+        smaller.setattr(turns, "LARGE_TABLE", 150 * 5 - 1)
+        assert turns.length_of_turn(state) == turns.SHORT_TURN
+    state.open(Source.of("large.csv", b"a,b\n" * turns.LARGE_FILE))
+    assert turns.length_of_turn(state) == turns.SHORT_TURN

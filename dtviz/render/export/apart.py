@@ -28,8 +28,8 @@ _PAUSE = 0.1  # seconds between two looks at whether the file is still wanted
 class Helpers:
     """Places for so many processes. The one that was used last is lent first, so that few are ever started."""
 
-    def __init__(self, places: int) -> None:
-        self._linger = places > 1  # a server that can afford only one needs its memory back
+    def __init__(self, places: int, linger: bool = True) -> None:
+        self._linger = linger
         self._free: LifoQueue[ProcessPoolExecutor | None] = LifoQueue()
         for _ in range(places):
             self._free.put(None)
@@ -37,23 +37,28 @@ class Helpers:
     @contextmanager
     def lent(self) -> Iterator[ProcessPoolExecutor]:
         """The process is killed if its work fails or is given up."""
-        process = _if_sound(self._next_free()) or ProcessPoolExecutor(
-            max_workers=1, timeout=LINGER, initializer=getattr(os, "nice", None), initargs=(NICENESS,)
-        )
+        process = self._next_free()
         kept = None
         try:
+            process = _if_sound(process) or _new_process()
             yield process
             kept = process if self._linger else None
         finally:
-            if kept is None:
-                process.shutdown(kill_workers=True)
-            self._free.put(kept)
+            try:
+                if process and not kept:
+                    process.shutdown(kill_workers=True)
+            finally:
+                self._free.put(kept)
 
     def _next_free(self) -> ProcessPoolExecutor | None:
         while True:
             with suppress(Empty):
                 return self._free.get(timeout=_PAUSE)
             check_in()
+
+
+def _new_process() -> ProcessPoolExecutor:
+    return ProcessPoolExecutor(1, timeout=LINGER, initializer=getattr(os, "nice", None), initargs=(NICENESS,))
 
 
 def _if_sound(process: ProcessPoolExecutor | None) -> ProcessPoolExecutor | None:
@@ -65,15 +70,25 @@ def _if_sound(process: ProcessPoolExecutor | None) -> ProcessPoolExecutor | None
     return None
 
 
-HELPERS = Helpers(BUDGET.processes)
+# Charts have a place to themselves. Each is quick, but a process takes a second to get ready for its first.
+if BUDGET.processes > 1:
+    HELPERS, CHART_HELPERS = Helpers(BUDGET.processes - 1), Helpers(1)
+else:  # a server that can afford only one needs its memory back
+    HELPERS = CHART_HELPERS = Helpers(1, linger=False)
 _process: ContextVar[Callable[[], ProcessPoolExecutor] | None] = ContextVar("process", default=None)
 
 
 @contextmanager
-def own_process(helpers: Helpers = HELPERS) -> Iterator[None]:
+def own_process(helpers: Helpers = HELPERS, on_handing_over: Callable[[], None] = lambda: None) -> Iterator[None]:
     """Within this, all calls of `apart` go to one other process, which is borrowed at the first of them."""
+
+    @cache
+    def borrowed() -> ProcessPoolExecutor:
+        on_handing_over()
+        return ending.enter_context(helpers.lent())
+
     with ExitStack() as ending:
-        ending.callback(_process.reset, _process.set(cache(lambda: ending.enter_context(helpers.lent()))))
+        ending.callback(_process.reset, _process.set(borrowed))
         yield
 
 

@@ -11,8 +11,10 @@ from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from dtviz import tables
-from dtviz.render.export.apart import apart, own_process
+from dtviz.render.export.apart import CHART_HELPERS, HELPERS, apart, own_process
 from dtviz.ui.frame.held_files import hold
+from dtviz.ui.state.session import session
+from dtviz.ui.state.turns import LINE, length_of_turn
 from dtviz.watching import watching
 
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
@@ -29,7 +31,7 @@ def download_button(label: str, write: Write | str | bytes, file_name: str, mime
     """As Streamlit's. `write` runs on another thread and without the session, so it must hold all that it needs."""
     context = get_script_run_ctx()
     if callable(write) and context:
-        write = partial(_made, write, context.session_id, file_name, mime)
+        write = partial(_made, write, context.session_id, length_of_turn(session()), file_name, mime)
     st.download_button(label, write, file_name, mime, on_click="ignore", **more)
 
 
@@ -37,9 +39,14 @@ def workbook(table: pd.DataFrame) -> bytes:
     return apart(tables.to_xlsx, table) if table.size > SMALL_WORKBOOK else tables.to_xlsx(table)
 
 
-def _made(write: Write, tab: str, file_name: str, mime: str) -> bytes:
+def _made(write: Write, tab: str, seconds: float, file_name: str, mime: str) -> bytes:
+    helpers = CHART_HELPERS if mime == "text/html" else HELPERS
     try:
-        with watching(partial(_check_wanted, tab, time.monotonic())), own_process():
+        with (
+            watching(partial(_check_wanted, tab, time.monotonic())),
+            LINE.turn(write, seconds) as turn,
+            own_process(helpers, on_handing_over=turn.end),
+        ):
             content = write()
     except NotWanted:
         return b""

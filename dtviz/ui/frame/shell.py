@@ -20,7 +20,7 @@ from dtviz.ui.lesson.strip import strip
 from dtviz.ui.state.samples import APP
 from dtviz.ui.state.session import PAGES_WITHOUT_ROWS, session
 from dtviz.ui.state.study import Study
-from dtviz.ui.state.turns import PAGE_LINE
+from dtviz.ui.state.turns import LINE, length_of_turn
 from dtviz.ui.state.words import t
 
 P = ParamSpec("P")
@@ -68,7 +68,7 @@ def run() -> None:
         st.caption(t("Bringing back your work…"))
         st.button(t("Go on without it"), "not-waiting", on_click=keeper.give_up, type="tertiary")
         return
-    with PAGE_LINE.turn(state), _part("page"):
+    with _part("page"):
         _frame(header, above)
         if state.saved_model is None or state.page in PAGES_WITHOUT_ROWS:
             page.run()
@@ -106,10 +106,11 @@ def rest_of_window(less: int, at_least: int = 320) -> str:
 
 @contextmanager
 def _part(name: str) -> Iterator[None]:
-    with stale_values.part(name):
-        yield
-        address.write_link()
-    mark_run()
+    with LINE.turn(session(), length_of_turn(session())):
+        with stale_values.part(name):
+            yield
+            address.write_link()
+        mark_run()
 
 
 def fragment(body: Callable[P, None]) -> Callable[P, None]:

@@ -1,46 +1,71 @@
-"""Pages take turns when many are asked for at once.
+"""Pages, clicks and downloads take turns when many are asked for at once.
 
-Python runs one thread at a time, so thirty pages drawn together all finish last. In turn, half are done by half-time.
+Python runs one thread at a time, so thirty pages drawn together all finish last. In turn, half are done by half-time,
+and none of it is spent in switching between them.
 """
 
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 
-LONGEST_TURN = 0.7  # seconds, after which the next page starts beside this one, so that heavy work holds nobody up
+from dtviz.memory import MB
+from dtviz.ui.state.session import Session
+
+# Seconds after which the next starts beside this one, so that heavy work holds nobody up.
+LONG_TURN = 1.5
+SHORT_TURN = 0.2  # for a large table, whose time goes in kernels that leave Python free
+LARGE_FILE = 2 * MB
+LARGE_TABLE = 250_000  # cells
 
 
 @dataclass
-class _Turn:
+class Turn:
     user: int
     begun: threading.Event = field(default_factory=threading.Event)
     done: threading.Event = field(default_factory=threading.Event)
     ends: float = 0
 
+    def end(self) -> None:
+        """Let the next one start."""
+        self.done.set()
+
 
 class Line:
     def __init__(self) -> None:
-        self._last: _Turn | None = None
+        self._last: Turn | None = None
         self._lock = threading.Lock()
+        self._held: ContextVar[Turn | None] = ContextVar("turn", default=None)
 
     @contextmanager
-    def turn(self, user: object) -> Iterator[None]:
+    def turn(self, user: object, seconds: float) -> Iterator[Turn]:
         """After those who came earlier. A user's new page replaces their old one, so it does not wait for that."""
-        mine = _Turn(id(user))
+        if whole := self._held.get():  # this is a part of a page that has its turn
+            yield whole
+            return
+        mine = Turn(id(user))
         with self._lock:
             before, self._last = self._last, mine
         if before:
             before.begun.wait()
             if before.user != mine.user:
                 before.done.wait(before.ends - time.monotonic())
-        mine.ends = time.monotonic() + LONGEST_TURN
+        mine.ends = time.monotonic() + seconds
         mine.begun.set()
+        token = self._held.set(mine)
         try:
-            yield
+            yield mine
         finally:
-            mine.done.set()
+            mine.end()
+            self._held.reset(token)
 
 
-PAGE_LINE = Line()
+def length_of_turn(state: Session) -> float:
+    """A table that has yet to be read is judged by its file."""
+    cells = state.study.table.size if state.study else 0
+    return SHORT_TURN if cells > LARGE_TABLE or len(state.workspace.source.data) > LARGE_FILE else LONG_TURN
+
+
+LINE = Line()
