@@ -22,6 +22,10 @@ def check_in() -> None:
         watcher()
 
 
+def watched() -> bool:
+    return _watcher.get() is not None
+
+
 def present_watcher() -> Callable[[], None]:
     """For a new watcher that has to ask the one that it replaces."""
     return _watcher.get() or (lambda: None)

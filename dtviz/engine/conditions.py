@@ -23,11 +23,10 @@ def value_text(attribute: Attribute, value: float, margin: float = 0.0, t: Langu
         roundest = (round(value / unit) * unit for unit in (DAY, HOUR, MINUTE, 1))
         seconds = next((near for near in roundest if abs(near - value) < margin), value)
         return time_text(seconds) if attribute.kind == "time" else duration_text(seconds, t)
-    for digits in range(FEWEST_DIGITS, 17):
-        # Dropping the last digit of 12345.65 would move a threshold that is exact on paper.
-        if abs((shorter := float(f"{value:.{digits}g}")) - value) < margin and float(f"{value:.10g}") != value:
-            value = shorter
-            break
+    # Dropping the last digit of 12345.65 would move a threshold that is exact on paper.
+    if float(f"{value:.10g}") != value:
+        shorter = (float(f"{value:.{digits}g}") for digits in range(FEWEST_DIGITS, 17))
+        value = next((near for near in shorter if abs(near - value) < margin), value)
     plain = value == 0 or 1e-9 <= abs(value) < 1e16
     return t.decimal(np.format_float_positional(value + 0.0, trim="-") if plain else repr(float(value)))
 

@@ -37,7 +37,7 @@ from dtviz.watching import check_in
 ROW_VISITS, CELL_VISITS = 300_000_000, 6_000_000_000
 SMALLEST_PIECE = 150_000  # cells: less is not worth handing to another thread
 PIECES_PER_THREAD = 16
-MOST_VISITS = 300  # for each row of a piece, so that no piece keeps an interruption waiting
+VISITS_PER_ROW = 300  # for each row of a piece, so that no piece keeps an interruption waiting
 
 
 @dataclass(frozen=True, eq=False)
@@ -182,7 +182,7 @@ class _Grower:
         sizes = in_group[children["branch"]] + in_group[-1] * (children["share"] >= self.plan.policy.lightest)
         # Many fragments may add up to few rows, and then to few nodes below.
         whole_rows = split.groups.fractions.mean() * (in_group[children["branch"]] + in_group[-1] * children["share"])
-        large = (sizes > self.piece_rows) & (sizes * whole_rows > MOST_VISITS * self.piece_rows)
+        large = (sizes > self.piece_rows) & (sizes * whole_rows > VISITS_PER_ROW * self.piece_rows)
         below = self._choices_by_branch(growth, choices)
         alone = large | np.isin(children["branch"], list(below))
         tasks = [

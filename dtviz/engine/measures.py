@@ -16,15 +16,28 @@ from dtviz.schema import Floats
 Figures = TypeVar("Figures", float, Floats)
 
 
+def entropies(counts: Floats) -> Floats:
+    """−Σ p·log₂ p, in bits, for each row of counts."""
+    p = _shares(counts)
+    return np.abs((p * np.log2(np.where(p > 0, p, 1))).sum(axis=-1))
+
+
+def ginis(counts: Floats) -> Floats:
+    """1 − Σ p², for each row of counts."""
+    p = _shares(counts)
+    return np.where(p.any(axis=-1), 1 - (p**2).sum(axis=-1), 0.0)
+
+
+def _shares(counts: Floats) -> Floats:
+    return counts / np.maximum(counts.sum(axis=-1, keepdims=True), 1e-300)
+
+
 def entropy(counts: Floats) -> float:
-    """−Σ p·log₂ p, in bits."""
-    shares = counts[counts > 0] / max(counts.sum(), 1e-300)
-    return abs(float((shares * np.log2(shares)).sum()))
+    return float(entropies(counts))
 
 
 def gini(counts: Floats) -> float:
-    """1 − Σ p²."""
-    return float(1 - ((counts / counts.sum()) ** 2).sum()) if counts.sum() > 0 else 0.0
+    return float(ginis(counts))
 
 
 def variance(values: Floats, weights: Floats | None = None) -> float:
@@ -43,7 +56,7 @@ def gain(known: Floats, unknown: float = 0.0) -> float:
     """The entropy that a test removes, times the share of the rows whose value is known."""
     if not known.any():
         return 0.0
-    removed = entropy(known.sum(axis=0)) - remainder(known, np.array([entropy(branch) for branch in known]))
+    removed = entropy(known.sum(axis=0)) - remainder(known, entropies(known))
     return max(float(known.sum() / (known.sum() + unknown)) * removed, 0.0)
 
 

@@ -19,7 +19,7 @@ def plan_for(schema: Schema, options: Options, training: Examples, table: Table)
         policy_of(options, schema.target.numeric),
         class_weights_of(schema, options, root_counts(schema, options, training)),
         cost_matrix(schema, options),
-        options.fitted_to(schema).choices,
+        options.fitted_to(schema).choices if options.choices else (),
     )
 
 

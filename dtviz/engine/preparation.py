@@ -82,15 +82,19 @@ def table_of(schema: Schema, options: Options, training: Examples, threads: int 
     values = records.writable(training.values)
     rows = len(training)
     as_numbers = np.array([attribute.ranked and options.splits == "binary" for attribute in schema.attributes], bool)
-    ranked = arity_of(schema) * as_numbers
-    arity = arity_of(schema) - ranked
+    arity = arity_of(schema)
+    ranked = arity * as_numbers
+    arity -= ranked
     ordered = arity == 0
     # A nominal attribute needs a sorted list only to find its commonest value.
     has_list = ordered | np.isnan(values).any(axis=1) if options.missing in FILLING else ordered
 
     observed = options.thresholds == "observed"
     needs_values = ordered & (observed or options.c45)
-    distinct = each(lambda a: _distinct(values[a]) if needs_values[a] else np.empty(0), range(len(arity)), threads)
+    distinct = [np.empty(0)] * len(arity)
+    wanted = np.flatnonzero(needs_values).tolist()
+    for attribute, found in zip(wanted, each(lambda a: _distinct(values[a]), wanted, threads), strict=True):
+        distinct[attribute] = found
     # C4.5's absolute tolerances shrink with a column of tiny range, so that its unit does not matter.
     scale = np.array([min(1.0, (d[-1] - d[0]) / 0.01) if options.c45 and len(d) else 0.0 for d in distinct])
     many_valued = ~ordered & (MANY_VALUES * rows - np.array([len(a.values) for a in schema.attributes]) <= EPSILON)

@@ -202,10 +202,14 @@ class Tree:
         first = int(self["first_child"][node])
         return range(first, first + int(self["children"][node]))
 
+    def children_by_branch(self, node: int) -> dict[int, int]:
+        children = self.children(node)
+        return dict(zip(self.branch[children.start : children.stop].tolist(), children, strict=True))
+
     def branches(self, node: int) -> list[Place]:
         """What lies on each branch, empty leaves included."""
-        stored = {int(self["branch"][child]): Place(child) for child in self.children(node)}
-        return [stored.get(branch, Place(node, branch)) for branch in range(self.fan_out[node])]
+        stored = self.children_by_branch(node)
+        return [Place(stored[at]) if at in stored else Place(node, at) for at in range(self.fan_out[node])]
 
     def walk(self) -> Iterator[Place]:
         """Every node, empty leaves included, parents first and from left to right."""

@@ -92,6 +92,7 @@ def text_width(text: str, size: float, bold: bool = False) -> float:
     return sum(_advance(character, bold) for character in text) * size / 100
 
 
+@lru_cache(maxsize=4096)
 def wrap(
     text: str, size: float, room: float, *, bold: bool = False, most_lines: int | None = None, unbroken: float = 0
 ) -> Label:

@@ -3,6 +3,8 @@
 import os
 import subprocess
 import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import numba
 import numpy as np
@@ -79,6 +81,15 @@ def test_a_watcher_halts_a_long_call(monkeypatch):
     monkeypatch.setattr(halting, "CHECK_EVERY", 0.001)
     with pytest.raises(KeyboardInterrupt), watching(interrupt):
         halting.haltable(until_halted)
+
+
+def test_a_call_that_nothing_can_halt_needs_no_thread_of_its_own():
+    def threads():
+        return threading.get_ident(), halting.haltable(lambda halt: threading.get_ident())
+
+    with ThreadPoolExecutor(1) as pool:
+        assert len(set(pool.submit(threads).result())) == 1
+    assert len(set(threads())) == 2  # Ctrl-C reaches the main thread
 
 
 @pytest.mark.parametrize("step", [1, 1e-15])

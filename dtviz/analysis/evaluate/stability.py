@@ -77,25 +77,26 @@ def _resample(problem: Problem, number: int) -> Counterparts:
 
 def counterparts(ours: Tree, theirs: Tree) -> Counterparts:
     found: Counterparts = {}
-    waiting = [(ROOT, Place(ROOT))] if ours.inner[ROOT] else []
+    waiting: list[tuple[int, int | None]] = [(ROOT, ROOT)] if ours.inner[ROOT] else []
     while waiting:
-        node, place = waiting.pop()
-        if theirs.is_leaf(place):
+        node, other = waiting.pop()
+        if other is None or not theirs.inner[other]:  # None is an empty leaf
             found[node] = Counterpart()
             continue
-        test = theirs.test(place.node)
+        test = theirs.test(other)
         found[node] = Counterpart(test.attribute, test.value if isinstance(test, Threshold) else None)
         if test.attribute == ours.attribute[node]:
-            below = theirs.branches(place.node)
-            if _crossed(ours.test(node), test):
-                below.reverse()
-            waiting += [(child, below[ours.branch[child]]) for child in ours.children(node) if ours.inner[child]]
+            below = theirs.children_by_branch(other)
+            if isinstance(test, Subset) and _crossed(ours.test(node), test):
+                below = {1 - branch: child for branch, child in below.items()}
+            children = ours.children_by_branch(node).items()
+            waiting += [(child, below.get(branch)) for branch, child in children if ours.inner[child]]
     return found
 
 
-def _crossed(ours: Test, theirs: Test) -> bool:
+def _crossed(ours: Test, theirs: Subset) -> bool:
     """Whether our left group has more in common with their right one."""
-    if not (isinstance(ours, Subset) and isinstance(theirs, Subset)):
+    if not isinstance(ours, Subset):
         return False
     straight = len({*ours.left} & {*theirs.left}) + len({*ours.right} & {*theirs.right})
     return len({*ours.left} & {*theirs.right}) + len({*ours.right} & {*theirs.left}) > straight

@@ -9,7 +9,7 @@ import pandas as pd
 from dtviz.engine import Array, Excluded, scoring
 from dtviz.engine.conditions import name_of_test
 from dtviz.engine.criteria import CRITERIA, Criterion
-from dtviz.engine.measures import entropy, gain_ratio, gini, variance
+from dtviz.engine.measures import entropies, gain_ratio, ginis, variance
 from dtviz.engine.model import Model
 from dtviz.engine.scoring import Contingency, NodeRows
 from dtviz.engine.splits import Test, Threshold
@@ -75,7 +75,11 @@ class NodeScores:
         return SYMBOLS[self.criterion.impurity]
 
     def impurity_of(self, counts: Floats) -> float:
-        return gini(counts) if self.criterion.impurity == "gini" else entropy(counts)
+        return float(self.impurities_of(counts))
+
+    def impurities_of(self, counts: Floats) -> Floats:
+        """For each row of counts."""
+        return ginis(counts) if self.criterion.impurity == "gini" else entropies(counts)
 
     @property
     def impurity(self) -> float:
@@ -145,7 +149,7 @@ class NodeScores:
 
     def why_excluded(self, attribute: int) -> Message | None:
         test = self.scores[attribute]
-        match test["excluded"]:
+        match int(test["excluded"]):
             case Excluded.ALL_UNKNOWN:
                 return msg("No row here has a value for it.")
             case Excluded.ONE_VALUE:

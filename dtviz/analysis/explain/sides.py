@@ -73,5 +73,5 @@ def _side(node: NodeScores, sums: Floats, centre: float) -> Side:
     if node.model.schema.target.numeric:
         impurities = np.maximum(sums[:, -1] / totals - offsets**2, 0)
     else:
-        impurities = np.array([node.impurity_of(counts * node.class_weights) for counts in weights])
+        impurities = node.impurities_of(weights * node.class_weights)
     return Side(weights, centre + offsets, impurities)

@@ -75,7 +75,7 @@ class Working:
 
     @cached_property
     def branch_impurities(self) -> Floats:
-        return np.array([self.node.impurity_of(branch) for branch in self.known])
+        return self.node.impurities_of(self.known)
 
     @property
     def after(self) -> float:

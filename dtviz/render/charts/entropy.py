@@ -4,7 +4,7 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from dtviz.engine.measures import entropy
+from dtviz.engine.measures import entropies
 from dtviz.i18n import Language
 from dtviz.render.charts.common import ACCENT, GREY, Chart, layered, rows_of, styled
 from dtviz.render.labels import harmless
@@ -18,7 +18,7 @@ def entropy_chart(share: float, t: Language, palette: Palette, size: int = 12) -
     """The entropy of two classes against the share of the first, with one share marked."""
 
     def points(shares: Floats) -> alt.Chart:
-        frame = pd.DataFrame({"share": shares, "bits": [entropy(np.array([p, 1 - p])) for p in shares]})
+        frame = pd.DataFrame({"share": shares, "bits": entropies(np.column_stack([shares, 1 - shares]))})
         return alt.Chart(rows_of(frame)).encode(
             alt.X(
                 "share:Q",

@@ -70,15 +70,20 @@ def split_picture(node: NodeScores, test: Threshold, t: Language) -> SplitPictur
     commonest = np.argsort(-totals, kind="stable")[:MOST_CLASSES]
     listed = [code for code in target.in_table_order if code in commonest and totals[code] > 0]
 
-    def figures(side: Side, at: int) -> dict[str, Any]:
-        return {
-            "rows": float(side.weights[at].sum()),
-            "counts": side.weights[at, listed].tolist(),
-            "impurity": float(side.impurities[at]),
-            "mean": amount(side.means[at], t) if target.numeric else None,
-            "y": y(side.means[at]),
-        }
+    def figures(side: Side) -> list[dict[str, Any]]:
+        columns = side.weights.sum(axis=1), side.weights[:, listed], side.impurities, side.means
+        return [
+            {
+                "rows": rows,
+                "counts": counts,
+                "impurity": impurity,
+                "mean": amount(mean, t) if target.numeric else None,
+                "y": y(mean),
+            }
+            for rows, counts, impurity, mean in zip(*(column.tolist() for column in columns), strict=True)
+        ]
 
+    left, right = figures(sides.left), figures(sides.right)
     stops = [
         {
             "x": x(value),
@@ -86,7 +91,7 @@ def split_picture(node: NodeScores, test: Threshold, t: Language) -> SplitPictur
             "value": value,
             "text": value_text(attribute, value, sides.margins[at], t),
             "gain": float(sides.gains[at]),
-            "sides": [figures(sides.left, at), figures(sides.right, at)],
+            "sides": [left[at], right[at]],
         }
         for at, value in enumerate(sides.thresholds.tolist())
     ]

@@ -73,7 +73,7 @@ class Card:
     def picture_top(self) -> float:
         return self.title_top + LINE * len(self.title.lines) + (1 if self.look.tight else 3)
 
-    @property
+    @cached_property
     def height(self) -> float:
         picture = self.face.picture.height
         if lines := sum(len(line.lines) for line in self.lines.values()):

@@ -38,9 +38,10 @@ class Strip(NamedTuple):
 def side_by_side(strips: Sequence[Strip], width: float, most: int) -> Iterator[tuple[Strip, float, float]]:
     """Each strip with its edges across a width centred on 0. All but the `most` heaviest become one."""
     total = sum(strip.weight for strip in strips)
-    heaviest = sorted(range(len(strips)), key=lambda index: -strips[index].weight)[:most]
-    kept = [strips[index] for index in sorted(heaviest)]
+    kept = list(strips)
     if len(strips) > most:
+        heaviest = sorted(range(len(strips)), key=lambda index: -strips[index].weight)[:most]
+        kept = [strips[index] for index in sorted(heaviest)]
         kept.append(Strip(GREY, total - sum(strip.weight for strip in kept)))
     left = -width / 2
     for strip in kept:

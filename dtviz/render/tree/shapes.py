@@ -1,7 +1,7 @@
 """SVG elements: the few shapes that the tree's picture is made of."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from math import atan2, tan
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement
@@ -10,8 +10,9 @@ TITLE_SIZE, TEXT_SIZE = 13, 12
 LINE = 15  # from one baseline to the next
 
 
+@lru_cache(maxsize=4096, typed=True)  # the cards of a tree have few different sizes
 def spelled(value: object) -> str:
-    return f"{value:.2f}".rstrip("0").rstrip(".") if isinstance(value, float) else str(value)
+    return f"{value + 0:.2f}".rstrip("0").rstrip(".") if isinstance(value, float) else str(value)
 
 
 @cache
@@ -21,7 +22,11 @@ def _attribute(keyword: str) -> str:
 
 def add(parent: Element, tag: str, /, **attributes: object) -> Element:
     """A child element. `stroke_width` is written `stroke-width` and `class_` is `class`; None is left out."""
-    named = {_attribute(name): spelled(value) for name, value in attributes.items() if value is not None}
+    named = {
+        _attribute(name): value if type(value) is str else spelled(value)
+        for name, value in attributes.items()
+        if value is not None
+    }
     return SubElement(parent, tag, named)
 
 

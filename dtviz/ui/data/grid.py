@@ -100,11 +100,12 @@ def column_config(table: pd.DataFrame, columns: range) -> dict[str, Any]:
     digits = 24 + 9 * len(str(len(table)))
     config = {NUMBER: st.column_config.TextColumn("#", width=digits, disabled=True, pinned=True, alignment="right")}
     for place in columns:
-        numeric = kind_of(table.iloc[:, place]) in ("numeric", "duration")
+        column = table.iloc[:, place]
+        numeric = kind_of(column) in ("numeric", "duration")
         # Left to fit its text, a column of names would push the others out of sight.
-        long = table.iloc[:SAMPLED, place].dropna().astype(str).str.len().gt(LONG_TEXT).any()
+        long = not numeric and any(len(str(value)) > LONG_TEXT for value in column.array[:SAMPLED].unique())
         config[f"c{place}"] = st.column_config.TextColumn(
-            table.columns[place], width=WIDEST if long and not numeric else None, alignment="right" if numeric else None
+            table.columns[place], width=WIDEST if long else None, alignment="right" if numeric else None
         )
     return config
 

@@ -32,6 +32,7 @@ def query_of(study: Study, view: View) -> dict[str, str]:
     last = names_of(study.workspace.source).get(last, last)
     fresh = sample_workspace(sample) if sample else Workspace(workspace.source)
     usual = replace(fresh.with_preset(workspace.options.algorithm), target=last)
+    usual_view = View(Language(""))
     if not fit_in_a_link(workspace.edits):
         workspace = replace(workspace, edits=())
     view = replace(view, imported=view.imported and workspace.imported is not None)
@@ -40,9 +41,7 @@ def query_of(study: Study, view: View) -> dict[str, str]:
         query["algorithm"] = workspace.options.algorithm
     for key in KEYS:
         value = key.of(workspace, view)
-        if value != key.of(usual, View(Language(""))) and (
-            sample or not key.names_columns or _names_nothing(key, value)
-        ):
+        if value != key.of(usual, usual_view) and (sample or not key.names_columns or _names_nothing(key, value)):
             query[key.name] = key.write(value)
     return query
 

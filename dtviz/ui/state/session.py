@@ -206,7 +206,8 @@ class Session:
 
 
 def session() -> Session:
-    if "session" not in st.session_state:
+    state: Session | None = st.session_state.get("session")
+    if state is None:
         view = View(nearest_language(st.context.locale))
-        st.session_state["session"] = Session(sample_workspace(DEFAULT_SAMPLE), view)
-    return st.session_state["session"]
+        state = st.session_state["session"] = Session(sample_workspace(DEFAULT_SAMPLE), view)
+    return state
