@@ -21,7 +21,12 @@ class Budget:
     file_bytes: int = 200 * MB
     cells: int = 100_000_000
     rows: int = 2_000_000
-    processes: int = 4  # that make downloads at one time
+    processes: int = 4  # beside the server's own
+
+    @property
+    def worker(self) -> bool:
+        """Whether one of the processes can be spared for folds and trials."""
+        return self.processes > 2
 
     @classmethod
     def of(cls, megabytes: int) -> "Budget":

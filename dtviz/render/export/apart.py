@@ -28,8 +28,9 @@ _PAUSE = 0.1  # seconds between two looks at whether the file is still wanted
 class Helpers:
     """Places for so many processes. The one that was used last is lent first, so that few are ever started."""
 
-    def __init__(self, places: int, linger: bool = True) -> None:
+    def __init__(self, places: int, linger: bool = True, niceness: int = NICENESS) -> None:
         self._linger = linger
+        self._niceness = niceness
         self._free: LifoQueue[ProcessPoolExecutor | None] = LifoQueue()
         for _ in range(places):
             self._free.put(None)
@@ -40,7 +41,7 @@ class Helpers:
         process = self._next_free()
         kept = None
         try:
-            process = _if_sound(process) or _new_process()
+            process = _if_sound(process) or _new_process(self._niceness)
             yield process
             kept = process if self._linger else None
         finally:
@@ -57,8 +58,8 @@ class Helpers:
             check_in()
 
 
-def _new_process() -> ProcessPoolExecutor:
-    return ProcessPoolExecutor(1, timeout=LINGER, initializer=getattr(os, "nice", None), initargs=(NICENESS,))
+def _new_process(niceness: int) -> ProcessPoolExecutor:
+    return ProcessPoolExecutor(1, timeout=LINGER, initializer=getattr(os, "nice", None), initargs=(niceness,))
 
 
 def _if_sound(process: ProcessPoolExecutor | None) -> ProcessPoolExecutor | None:
@@ -72,7 +73,7 @@ def _if_sound(process: ProcessPoolExecutor | None) -> ProcessPoolExecutor | None
 
 # Charts have a place to themselves. Each is quick, but a process takes a second to get ready for its first.
 if BUDGET.processes > 1:
-    HELPERS, CHART_HELPERS = Helpers(BUDGET.processes - 1), Helpers(1)
+    HELPERS, CHART_HELPERS = Helpers(BUDGET.processes - 1 - BUDGET.worker), Helpers(1, niceness=0)
 else:  # a server that can afford only one needs its memory back
     HELPERS = CHART_HELPERS = Helpers(1, linger=False)
 _process: ContextVar[Callable[[], ProcessPoolExecutor] | None] = ContextVar("process", default=None)

@@ -14,17 +14,20 @@ from dtviz.analysis.evaluate import cluster
 from dtviz.analysis.evaluate.cross_validation import FOLDS, CrossValidation, Fold, fold_pieces
 from dtviz.analysis.evaluate.metric import Baseline, metric_for
 from dtviz.analysis.evaluate.trials import Piece, Problem, run
+from dtviz.analysis.evaluate.worker import WORKER
 from dtviz.i18n import Message, msg
 from dtviz.schema import Examples, Ints, Schema
 from dtviz.ui.frame.notices import notice
 from dtviz.ui.state.cache import cached
 from dtviz.ui.state.study import Study
+from dtviz.ui.state.turns import LINE
 from dtviz.ui.state.words import md, t
 from dtviz.watching import check_in, watching
 
 # Work is counted in cells visited while growing, so that the same table is always treated alike.
 ASK_FIRST = 300_000_000  # some seconds
 WORTH_A_CLUSTER = 50_000_000
+SHORT_PIECE = 30_000_000  # a longer one spends its time in kernels, which leave Python free
 QUIET = 0.2  # seconds of work before a bar is worth showing, or moving
 TOO_FEW_ROWS = msg("This needs at least two rows: one to learn from, and one to test on.")
 
@@ -177,7 +180,7 @@ class _Bar:
 
 
 def _complete(jobs: Sequence[Job], results: dict[Any, Any], address: str | None, bar: _Bar) -> None:
-    """On the cluster, if there is one and for as long as it works; then here."""
+    """On the cluster, if there is one; in another process, if the server is busy; and what is left, here."""
 
     def work(runner: Callable[[Job, list[Piece]], Iterator[tuple[Piece, object]]]) -> None:
         bar.show()
@@ -197,4 +200,7 @@ def _complete(jobs: Sequence[Job], results: dict[Any, Any], address: str | None,
         except cluster.ClusterError as error:
             st.warning(md("{why} The work is done on this machine instead.", why=error.message))
         bar.address = None
+    if LINE.busy and WORKER.ready and all(job.work <= SHORT_PIECE for job in jobs):
+        LINE.give_way()
+        work(lambda job, pieces: WORKER.run(job.problem, pieces))
     work(lambda job, pieces: run(job.problem, pieces, job.abreast))

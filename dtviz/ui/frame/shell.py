@@ -10,6 +10,7 @@ from starlette.formparsers import MultiPartParser
 from streamlit.delta_generator import DeltaGenerator
 from streamlit.navigation.page import StreamlitPage
 
+from dtviz.analysis.evaluate.worker import WORKER
 from dtviz.engine import warm_up
 from dtviz.i18n import msg
 from dtviz.ui.frame import address, keeper, look, my_work, notices, stale_values
@@ -54,6 +55,8 @@ def _navigation() -> StreamlitPage:
 def run() -> None:
     st.set_page_config(page_title="dtviz", page_icon=look.ICON, layout="wide")
     warm_up.in_background()
+    if LINE.busy:
+        WORKER.start()
     address.follow_link()
     state, page = session(), _navigation()
     if elsewhere := state.arrive(page.url_path or "explore") or (page.url_path == "explore" and "explore"):

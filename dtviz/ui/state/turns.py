@@ -17,6 +17,7 @@ from dtviz.ui.state.session import Session
 # Seconds after which the next starts beside this one, so that heavy work holds nobody up.
 LONG_TURN = 1.5
 SHORT_TURN = 0.2  # for a large table, whose time goes in kernels that leave Python free
+BUSY_FOR = 30  # seconds after someone had to wait
 LARGE_FILE = 2 * MB
 LARGE_TABLE = 250_000  # cells
 
@@ -36,6 +37,7 @@ class Turn:
 class Line:
     def __init__(self) -> None:
         self._last: Turn | None = None
+        self._busy_until = 0.0
         self._lock = threading.Lock()
         self._held: ContextVar[Turn | None] = ContextVar("turn", default=None)
 
@@ -50,7 +52,8 @@ class Line:
             before, self._last = self._last, mine
         if before:
             before.begun.wait()
-            if before.user != mine.user:
+            if before.user != mine.user and not before.done.is_set():
+                self._busy_until = time.monotonic() + BUSY_FOR
                 before.done.wait(before.ends - time.monotonic())
         mine.ends = time.monotonic() + seconds
         mine.begun.set()
@@ -60,6 +63,15 @@ class Line:
         finally:
             mine.end()
             self._held.reset(token)
+
+    @property
+    def busy(self) -> bool:
+        return time.monotonic() < self._busy_until
+
+    def give_way(self) -> None:
+        """Ends this thread's turn, when another process has taken over its work."""
+        if mine := self._held.get():
+            mine.end()
 
 
 def length_of_turn(state: Session) -> float:
