@@ -1,7 +1,7 @@
 """From a click in Chromium to the finished page: python -m benchmarks.clicks"""
 
+import sys
 import tempfile
-import time
 from collections.abc import Iterable
 from statistics import median
 
@@ -19,6 +19,17 @@ STOPWATCH = f"""() => {{
         look();
     }}, {{ once: true, capture: true }}));
 }}"""
+# Likewise, from asking for the page to the first frame with the tree in place, both charts drawn and no widget to come.
+FIRST_VIEW = f"""(withTree) => new Promise(done => {{
+    const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+    const inShadow = selector => all(".stBidiComponent *").some(host => host.shadowRoot?.querySelector(selector));
+    const whole = () => {LAST_RUN} > 0 && all("[data-test-script-state=notRunning]").length
+        && !all("[data-testid=stSkeleton]").some(one => one.checkVisibility())
+        && all(".st-key-charts svg.marks").length == 2 && (!withTree || inShadow(".tree-view[data-ready=true]"));
+    const look = () => whole() ? requestAnimationFrame(() => done(performance.now())) : setTimeout(look, 20);
+    look();
+}})"""
+BARE = "benchmarks/bare_app.py"
 THINKING = 600  # ms between clicks
 
 
@@ -50,12 +61,14 @@ def switches(app: App) -> list[Locator]:
     return [prune, ratio, prune, c45, prune]
 
 
-def first_view(browser: Browser) -> float:
+def first_view(browser: Browser, script: str) -> float:
     """Of a new server, with nothing compiled."""
-    with tempfile.TemporaryDirectory() as empty, server(env={"NUMBA_CACHE_DIR": empty}) as (address, _):
-        app, start = App(browser, address), time.perf_counter()
-        app.open().page.wait_for_selector(".tree-view[data-ready=true]")
-        seconds = time.perf_counter() - start
+    command = sys.executable, "-m", "streamlit", "run", script
+    with tempfile.TemporaryDirectory() as empty, server(command, env={"NUMBA_CACHE_DIR": empty}) as (address, _):
+        app = App(browser, address)
+        app.page.goto(address, wait_until="commit")
+        seconds: float = app.page.evaluate(FIRST_VIEW, script != BARE) / 1000
+        app.wait(0)
         app.close()
     return seconds
 
@@ -80,7 +93,9 @@ def main() -> None:
             app.open().upload("mixed.csv", workload("mixed", 300_000).to_csv(index=False))
             report(app, f"a tree of {app.figures()['Leaves']} leaves: a node", nodes(app))
             app.close()
-        summarise("the first view of a new server", [first_view(browser) for _ in range(5)])
+        pairs = [(first_view(browser, "app.py"), first_view(browser, BARE)) for _ in range(7)]
+        summarise("the first view of a new server", [ours for ours, _ in pairs])
+        summarise("the same of a bare Streamlit app", [bare for _, bare in pairs])
 
 
 if __name__ == "__main__":

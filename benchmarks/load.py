@@ -11,7 +11,8 @@ import time
 from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
-from itertools import cycle
+from itertools import chain, cycle
+from typing import Any
 
 import numpy as np
 import psutil
@@ -35,6 +36,26 @@ PARTS = {
 }
 ENDINGS = {"png": b"IEND\xaeB`\x82", "html": b"</html>", "svg": b"</svg>"}  # of a file that arrived whole
 Times = dict[str, list[float]]
+
+
+def _noted(click: Callable[..., Any]) -> Callable[..., Any]:
+    def timed(user: "Student", *args: Any, **kwargs: Any) -> Any:
+        start = time.perf_counter()
+        answer = click(user, *args, **kwargs)
+        user.waits.append(time.perf_counter() - start)
+        return answer
+
+    return timed
+
+
+class Student(User):
+    """Notes the wait after each click, of which an action has up to three."""
+
+    go, set, click_tree, download = map(_noted, (User.go, User.set, User.click_tree, User.download))
+
+    def __init__(self, address: str) -> None:
+        super().__init__(address)
+        self.waits: list[float] = []
 
 
 def table(owner: int, rows: int) -> bytes:
@@ -80,7 +101,8 @@ def act(user: User, rng: random.Random, state: dict[str, bool]) -> str:
     return action
 
 
-def student(address: str, owner: int, actions: int, times: Times) -> None:
+def student(address: str, owner: int, actions: int, times: Times) -> list[float]:
+    """The wait after each click that follows the upload."""
     rng, state = random.Random(owner), dict[str, bool]()
     data = table(owner, rng.randint(200, 5000))
 
@@ -93,13 +115,15 @@ def student(address: str, owner: int, actions: int, times: Times) -> None:
         user.upload(f"user{owner}_.csv", data)
         return "upload"
 
-    user = User(address)
+    user = Student(address)
     timed(upload)
+    user.waits.clear()
     for _ in range(actions):
         timed(lambda: act(user, rng, state))
     user.close()
     seen = {int(number) for message in user.heard for number in re.findall(rb"user(\d+)_", message)}
     assert seen == {owner}, f"user {owner} saw the tables of {seen}"
+    return user.waits
 
 
 def analyst(address: str, done: threading.Event) -> list[float]:
@@ -121,11 +145,12 @@ def a_class(address: str, users: int, actions: int, large: bool) -> None:
     with ThreadPoolExecutor(users + 1) as pool:
         fits = pool.submit(analyst, address, done) if large else None
         try:
-            list(pool.map(lambda owner: student(address, owner + users * large, actions, times), range(users)))
+            waits = list(pool.map(lambda owner: student(address, owner + users * large, actions, times), range(users)))
         finally:
             done.set()
     print(f"\n{users} users" + f", and one who keeps fitting {LARGE:,} rows" * large + ": no error and no leak")
     rows = {**times, "all": [one for action in times.values() for one in action]}
+    rows["each click"] = [*times["upload"], *chain(*waits)]
     report(rows | ({"large fit": fits.result()} if fits else {}))
 
 
