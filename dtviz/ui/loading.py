@@ -8,7 +8,7 @@ from types import ModuleType
 import streamlit as st
 
 # A thread gives up Python's lock for each element that it sends and each call of NumPy or a kernel. It then waits this
-# long for a thread that draws a page, and stability does that thousands of times.
+# long for a thread that draws a page, and a large fit does that thousands of times.
 # Python's own is 0.005 seconds. With much less than this, the switching itself takes a tenth of the server's time.
 SWITCH_INTERVAL = 0.001
 # A page makes tens of thousands of short-lived objects. Python would look through them for garbage after every 700.

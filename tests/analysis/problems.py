@@ -1,11 +1,13 @@
 """Tables to learn from many times."""
 
+import time
 from dataclasses import replace
 
 import pandas as pd
 
 from dtviz.analysis.dataset import Shares, dataset_of
 from dtviz.analysis.evaluate.trials import Problem
+from dtviz.analysis.evaluate.worker import Worker
 from dtviz.engine.learner import learn, learn_from
 from dtviz.engine.options import ID3
 from dtviz.schema import Schema
@@ -26,6 +28,14 @@ def problem_of(source, preset=ID3, **options):
 def model_of(source, preset=ID3, **options):
     table = table_of(source)
     return learn(table.iloc[:, :-1], table.iloc[:, -1], replace(preset, **options))
+
+
+def ready_worker(worker=None):
+    worker = worker or Worker()
+    while not worker.ready:
+        worker.start()  # which does nothing while the kernels are being compiled
+        time.sleep(0.1)
+    return worker
 
 
 def fitted(source, shares=None, preset=ID3, weight=None, numeric=False, **options):

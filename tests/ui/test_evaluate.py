@@ -1,6 +1,7 @@
 import json
 import re
 import sys
+from contextlib import closing
 from dataclasses import fields, replace
 
 import pytest
@@ -14,7 +15,9 @@ from dtviz.ui.evaluate import costs, work
 from dtviz.ui.evaluate.differences import differences
 from dtviz.ui.state import cache
 from dtviz.ui.state.study import study_of
+from dtviz.ui.state.turns import LINE
 from dtviz.ui.state.workspace import sample_workspace
+from tests.analysis.problems import ready_worker
 from tests.ui.visit import checked, state, text, upload, visit
 
 MODES = ("accuracy", "folds", "learning", "compare", "importance", "trust")
@@ -49,6 +52,7 @@ def cells(app):
 def learned(monkeypatch):
     """The trees learned in folds and trials, from an empty cache. The one numbered `learned.interrupt` is not."""
     cache._entries.clear()
+    monkeypatch.setattr(LINE, "_busy_until", 0)  # or another process would learn them
     learn = Problem.learn
 
     class Trees(list):
@@ -221,6 +225,17 @@ def test_stability_notes_each_test_and_names_what_took_its_place():
     found = stability(state(app).study.model, 20).iloc[0]
     assert f"{found['share']:.0%} · {found['low']:g} to {found['high']:g}" in drawing(app)
     assert "Steady tests 1 of 1" in text(app)
+
+
+@pytest.mark.parametrize("mode", ["folds", "learning", "importance", "trust"])
+def test_a_busy_server_shows_the_same_from_another_process(mode, learned, monkeypatch):
+    alone = text(visit("evaluate", sample="iris", mode=mode))
+    cache._entries.clear()
+    monkeypatch.setattr(LINE, "_busy_until", float("inf"))
+    monkeypatch.setattr(work, "run", None)  # so that no piece can be done here
+    with closing(work.WORKER):
+        ready_worker(work.WORKER)
+        assert text(visit("evaluate", sample="iris", mode=mode)) == alone
 
 
 def test_winnowing_gives_the_tree_that_it_showed():

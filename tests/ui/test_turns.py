@@ -1,3 +1,5 @@
+import os
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -63,6 +65,36 @@ def test_a_turn_can_be_ended_before_its_work_is(line):
     with line.turn(ANA, AGES) as turn:
         turn.end()
         assert gets_its_turn(line, BETO)
+
+
+def test_a_page_can_give_way_from_within_its_turn(line):
+    with line.turn(ANA, AGES):
+        line.give_way()
+        assert gets_its_turn(line, BETO)
+
+
+def test_a_server_is_busy_only_once_someone_has_had_to_wait(line):
+    for user in (ANA, BETO):
+        with line.turn(user, AGES):
+            assert gets_its_turn(line, user)
+    assert not line.busy
+    with line.turn(ANA, 0.01):
+        assert gets_its_turn(line, BETO)
+    assert line.busy
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere a thread has no priority of its own")
+def test_stepping_back_lowers_one_thread_and_its_helpers():
+    def lowered():
+        turns.step_back()
+        turns.step_back()
+        with ThreadPoolExecutor(1) as helpers:
+            return os.nice(0), helpers.submit(os.nice, 0).result()
+
+    before = os.nice(0)
+    with ThreadPoolExecutor(1) as pool:
+        assert set(pool.submit(lowered).result()) == {max(before, turns.NICENESS)}
+    assert os.nice(0) == before
 
 
 def test_a_part_of_a_page_shares_its_turn(line):

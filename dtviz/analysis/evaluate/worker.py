@@ -61,12 +61,13 @@ class Worker:
                     return []
                 call = self._process.submit(_slice, problem, pieces)
                 self._leaves = time.monotonic() + LINGER
+            while not wait([call], GLANCE).done:
+                check_in()
+            if isinstance(call.exception(), BrokenProcessPool | None):
+                return call.result()
         except BrokenProcessPool:  # a system that is short of memory has killed it
             self._leaves = 0.0
-            return []
-        while not wait([call], GLANCE).done:
-            check_in()
-        return [] if call.exception() else call.result()
+        return []
 
 
 def _slice(problem: Problem, pieces: list[Piece]) -> list[object]:

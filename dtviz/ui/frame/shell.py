@@ -21,7 +21,7 @@ from dtviz.ui.lesson.strip import strip
 from dtviz.ui.state.samples import APP
 from dtviz.ui.state.session import PAGES_WITHOUT_ROWS, session
 from dtviz.ui.state.study import Study
-from dtviz.ui.state.turns import LINE, length_of_turn
+from dtviz.ui.state.turns import LINE, has_large_table, length_of_turn, step_back
 from dtviz.ui.state.words import t
 
 P = ParamSpec("P")
@@ -110,6 +110,8 @@ def rest_of_window(less: int, at_least: int = 320) -> str:
 @contextmanager
 def _part(name: str) -> Iterator[None]:
     with LINE.turn(session(), length_of_turn(session())):
+        if LINE.busy and has_large_table(session()):
+            step_back()
         with stale_values.part(name):
             yield
             address.write_link()

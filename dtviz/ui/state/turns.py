@@ -4,6 +4,8 @@ Python runs one thread at a time, so thirty pages drawn together all finish last
 and none of it is spent in switching between them.
 """
 
+import os
+import sys
 import threading
 import time
 from collections.abc import Iterator
@@ -18,6 +20,7 @@ from dtviz.ui.state.session import Session
 LONG_TURN = 1.5
 SHORT_TURN = 0.2  # for a large table, whose time goes in kernels that leave Python free
 BUSY_FOR = 30  # seconds after someone had to wait
+NICENESS = 10  # of the work on a large table on a busy server
 LARGE_FILE = 2 * MB
 LARGE_TABLE = 250_000  # cells
 
@@ -74,10 +77,20 @@ class Line:
             mine.end()
 
 
-def length_of_turn(state: Session) -> float:
+def has_large_table(state: Session) -> bool:
     """A table that has yet to be read is judged by its file."""
     cells = state.study.table.size if state.study else 0
-    return SHORT_TURN if cells > LARGE_TABLE or len(state.workspace.source.data) > LARGE_FILE else LONG_TURN
+    return cells > LARGE_TABLE or len(state.workspace.source.data) > LARGE_FILE
+
+
+def length_of_turn(state: Session) -> float:
+    return SHORT_TURN if has_large_table(state) else LONG_TURN
+
+
+def step_back() -> None:
+    """Lowers the priority of this thread and of those that it starts. Only on Linux has a thread one of its own."""
+    if sys.platform == "linux":
+        os.nice(max(0, NICENESS - os.nice(0)))
 
 
 LINE = Line()
