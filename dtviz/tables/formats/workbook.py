@@ -36,7 +36,7 @@ def _unless_damaged() -> Iterator[None]:
 class Workbook:
     def __init__(self, data: bytes) -> None:
         with _unless_damaged():
-            self._extents = measure(data) if data.startswith(ZIP) else {}
+            self._format, self._extents = measure(data) if data.startswith(ZIP) else ("xls", {})
             self._book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = [sheet for sheet in self._book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         self.sheets = tuple(sheet.name for sheet in sheets)
@@ -65,25 +65,28 @@ class Workbook:
         if self._extents:
             return self._extents[name].filled if name in self._extents else 0
         with _unless_damaged():
-            return sum(len(row) - row.count("") for row in self._book.get_sheet_by_name(name).to_python())
+            rows = self._book.get_sheet_by_name(name, load_merged_cells=False).to_python()
+            return sum(len(row) - row.count("") for row in rows)
 
     def grid(self, name: str, notes: list[Note]) -> Grid:
         with _unless_damaged():
             if self._extents:
                 self._extents[name].check()
-            sheet = self._book.get_sheet_by_name(name)
+            with_merges = self._format != "ods"  # the library refuses to look for them there
+            sheet = self._book.get_sheet_by_name(name, load_merged_cells=with_merges)
             limits.check_shape(sheet.height, sheet.width, limits.MARGIN_ROWS)
             rows = sheet.to_python()
             if not rows or sheet.start is None:
                 raise TableError(msg("The sheet “{name}” is empty.", name=name), "sheet")
-            _fill_merged(sheet, rows, notes)
+            if with_merges:
+                _fill_merged(sheet, rows, notes)
         return Grid([_cells(column) for column in zip(*rows, strict=True)], sheet.start[0] + 1)
 
 
 def _fill_merged(sheet: CalamineSheet, rows: list[list], notes: list[Note]) -> None:
     """A value merged down a column belongs to each of its rows. One merged across is a title or a heading."""
     (top, left), spread = sheet.start or (0, 0), 0
-    for (first, column), (last, last_column) in sheet.merged_cell_ranges or ():
+    for (first, column), (last, last_column) in sheet.merged_cell_ranges:
         if column == last_column and top <= first < last < top + len(rows) and 0 <= column - left < len(rows[0]):
             for row in rows[first - top + 1 : last - top + 1]:
                 row[column - left] = rows[first - top][column - left]

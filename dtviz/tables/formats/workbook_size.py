@@ -9,6 +9,7 @@ import zipfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
+from typing import Literal
 from xml.parsers import expat
 
 from xlsxwriter.utility import xl_cell_to_rowcol, xl_rowcol_to_cell
@@ -47,19 +48,19 @@ class SheetSize:
         limits.check_unpacked(self.text)
 
 
-def measure(data: bytes) -> dict[str, SheetSize]:
-    """Each sheet's extent, by name."""
+def measure(data: bytes) -> tuple[Literal["xlsx", "ods"], dict[str, SheetSize]]:
+    """The format, and each sheet's extent by name."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         _check_unpacked(archive)
         names = set(archive.namelist())
         if "xl/workbook.xml" in names:
-            return _xlsx_sizes(archive)
+            return "xlsx", _xlsx_sizes(archive)
         if "mimetype" in names and b"opendocument.spreadsheet" in archive.read("mimetype"):
             sizes = _ods_sizes(archive)
             for size in sizes.values():  # all the sheets of an ods file are loaded together
                 size.check()
             limits.check_unpacked(sum(size.text + size.rows * size.columns for size in sizes.values()))
-            return sizes
+            return "ods", sizes
     raise not_a_table(next((kind for name, kind in _DOCUMENTS.items() if name in names), "ZIP"))
 
 
