@@ -13,7 +13,7 @@ from dtviz.engine.kernels.c45 import pessimistic_errors
 from dtviz.engine.kernels.compiler import Kernel, inlined, tight
 from dtviz.engine.kernels.records import NONE, RULE_SCORE, Array, Record
 
-ONE = np.uint64(1)
+NO_BITS, ONE = np.uint64(0), np.uint64(1)
 
 
 class Judge(NamedTuple):
@@ -29,7 +29,8 @@ class Trial(NamedTuple):
     of_class: Array  # by word: the rows of the rule's class
     conditions: Array
     dropped: Array
-    failures: Array  # [word, binary digit] of each row's count
+    failures: Array  # [binary digit, word] of each row's count
+    carry: Array  # by word
     barred: Array  # by position: the rows that fail that condition alone
 
 
@@ -40,13 +41,16 @@ def drop_conditions(
     """Which conditions are dropped, and each rule's score before and after. Rule r has `starts[r]:starts[r + 1]`."""
     dropped = zeros(len(conditions), np.bool_)
     scores = zeros(2 * len(classes), RULE_SCORE)
+    carry = zeros(sets.shape[1], np.uint64)
     for rule in range(len(classes)):
         first, last = starts[rule], starts[rule + 1]
         digits = 1
         while (last - first) >> digits:
             digits += 1
-        failures, barred = zeros((sets.shape[1], digits), np.uint64), zeros(last - first, RULE_SCORE)
-        trial = Trial(sets, of_class[classes[rule]], conditions[first:last], dropped[first:last], failures, barred)
+        failures, barred = zeros((digits, sets.shape[1]), np.uint64), zeros(last - first, RULE_SCORE)
+        trial = Trial(
+            sets, of_class[classes[rule]], conditions[first:last], dropped[first:last], failures, carry, barred
+        )
         score = scores[2 * rule + 1]
         _count_failures(trial, score)
         score["estimate"] = _estimate(judge, score["rows"], score["right"])
@@ -69,15 +73,13 @@ def _estimate(judge: Judge, rows: int, right: int) -> float:
 
 @tight
 def _count_failures(trial: Trial, score: Record) -> None:
-    failures = trial.failures
+    for condition in trial.conditions:
+        _recount(trial, condition, NO_BITS)
+    _mark_failing_several(trial)
     for word, everything in enumerate(trial.sets[-1]):
-        for condition in trial.conditions:
-            carry = everything & ~trial.sets[condition, word]
-            for digit in range(failures.shape[1]):
-                failures[word, digit], carry = failures[word, digit] ^ carry, failures[word, digit] & carry
-        few = everything & ~_failing_several(failures, word)
-        _add_rows(score, few & ~failures[word, 0], trial.of_class[word])
-        _note_barred(trial, word, few & failures[word, 0])
+        few = everything & ~trial.carry[word]
+        _add_rows(score, few & ~trial.failures[0, word], trial.of_class[word])
+        _note_barred(trial, word, few & trial.failures[0, word])
 
 
 @tight
@@ -96,25 +98,40 @@ def _best_without(judge: Judge, trial: Trial, score: Record) -> int:
 
 @tight
 def _drop(trial: Trial, position: int, score: Record) -> None:
-    failures, barred = trial.failures, trial.barred[position]
+    barred = trial.barred[position]
     trial.dropped[position] = True
     score["rows"] += barred["rows"]
     score["right"] += barred["right"]
     score["estimate"] = barred["estimate"]
-    met = trial.sets[trial.conditions[position]]
-    for word, everything in enumerate(trial.sets[-1]):
-        failed = borrow = everything & ~met[word]
-        for digit in range(failures.shape[1]):
-            failures[word, digit], borrow = failures[word, digit] ^ borrow, ~failures[word, digit] & borrow
-        _note_barred(trial, word, failed & failures[word, 0] & ~_failing_several(failures, word))
+    _recount(trial, trial.conditions[position], ~NO_BITS)
+    _mark_failing_several(trial)
+    met, odd, several = trial.sets[trial.conditions[position]], trial.failures[0], trial.carry
+    for word in range(len(met)):
+        _note_barred(trial, word, ~met[word] & odd[word] & ~several[word])
 
 
-@inlined
-def _failing_several(failures: Array, word: int) -> np.uint64:
-    rows = np.uint64(0)
-    for digit in range(1, failures.shape[1]):
-        rows |= failures[word, digit]
-    return rows
+@tight
+def _recount(trial: Trial, condition: int, downward: np.uint64) -> None:
+    """Add one to the count of each row that fails it, or take one away. Words are innermost, to go several at once."""
+    everything, met, carry = trial.sets[-1], trial.sets[condition], trial.carry
+    for word in range(len(carry)):
+        carry[word] = everything[word] & ~met[word]
+    for digit in range(len(trial.failures)):
+        bits = trial.failures[digit]
+        for word in range(len(carry)):
+            bits[word], carry[word] = bits[word] ^ carry[word], (bits[word] ^ downward) & carry[word]
+
+
+@tight
+def _mark_failing_several(trial: Trial) -> None:
+    """In `carry`."""
+    several = trial.carry
+    for word in range(len(several)):
+        several[word] = NO_BITS
+    for digit in range(1, len(trial.failures)):
+        bits = trial.failures[digit]
+        for word in range(len(several)):
+            several[word] |= bits[word]
 
 
 @inlined

@@ -1,5 +1,6 @@
 """Which rows meet which conditions, as sets of bits."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 
 import numpy as np
@@ -9,6 +10,7 @@ from dtviz.engine.rules.listing import Condition, Conditions
 from dtviz.engine.splits import Threshold
 from dtviz.engine.tree import Tree
 from dtviz.schema import Examples, Ints
+from dtviz.watching import check_in
 
 WORD = 64
 KEPT_WORDS = 2**21  # 16 MB of sets that are kept for the next rule, which mostly shares them
@@ -16,6 +18,10 @@ KEPT_WORDS = 2**21  # 16 MB of sets that are kept for the next rule, which mostl
 
 def words_for(rows: int) -> int:
     return rows // WORD + 1
+
+
+def _members(bits: Array) -> Ints:
+    return np.flatnonzero(np.unpackbits(bits.view(np.uint8)).view(bool))
 
 
 class Cover:
@@ -34,7 +40,15 @@ class Cover:
         return bits
 
     def rows(self, conditions: Conditions) -> Ints:
-        return np.flatnonzero(np.unpackbits(self.meeting_all(conditions).view(np.uint8)).view(bool))
+        return _members(self.meeting_all(conditions))
+
+    def left_by(self, rules: Iterable[Conditions]) -> Ints:
+        """The rows that none of them covers."""
+        left = self.everything.copy()
+        for conditions in rules:
+            check_in()
+            left &= ~self.meeting_all(conditions)
+        return _members(left)
 
     def _meeting(self, condition: Condition) -> Array:
         test = self.tree.test(condition.node)

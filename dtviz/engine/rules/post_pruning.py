@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import compress, pairwise
 from math import nan
 from typing import Literal, NamedTuple
@@ -94,10 +94,11 @@ def prune_rules(model: Model, n_jobs: int | None = None) -> RuleSet:
     )
     results = [result for group in groups for result in group]
     rules = _ordered(tree, [(claim, after) for _, claim, after in results])
-    before, majority = tuple(score for score, _, _ in results), int(tree.vote[ROOT])
-    pruned = RuleSet(tree, tuple(originals), before, rules, majority, "validation" if validation else "training")
-    left = training.labels[pruned.first_match(training) == NONE]
-    return replace(pruned, default=int(np.bincount(left).argmax())) if len(left) else pruned
+    before = tuple(score for score, _, _ in results)
+    in_tree_order = sorted(rules, key=lambda rule: rule.sources)
+    left = training.labels[Cover(tree, training).left_by(rule.conditions for rule in in_tree_order)]
+    default = int(np.bincount(left).argmax() if len(left) else tree.vote[ROOT])
+    return RuleSet(tree, tuple(originals), before, rules, default, "validation" if validation else "training")
 
 
 def _within_limits(tree: Tree, rows: int) -> list[Rule]:
