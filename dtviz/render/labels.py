@@ -7,7 +7,7 @@ from functools import lru_cache
 from math import floor, log10
 from typing import NamedTuple
 
-from babel.numbers import format_compact_decimal
+from babel.numbers import format_compact_decimal, get_group_symbol
 
 from dtviz.engine.conditions import MOST_NAMED
 from dtviz.i18n import Language, plural
@@ -65,6 +65,11 @@ def amount(value: float, t: Language, brief: bool = False) -> str:
         return format_compact_decimal(value, fraction_digits=2, locale=t.locale)
     decimals = max(0, 3 - floor(log10(size))) if size else 0
     return t.number(value, len(f"{value:.{decimals}f}".partition(".")[2].rstrip("0")))
+
+
+def attribute_amount(value: float, t: Language) -> str:
+    """For an attribute's axis. As on a branch, digits are not grouped: the year 1995 is not 1,995."""
+    return re.sub(rf"{re.escape(get_group_symbol(t.locale))}(?=\d)", "", amount(value, t, brief=True))
 
 
 @lru_cache(maxsize=4096)

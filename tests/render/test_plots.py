@@ -13,7 +13,7 @@ from dtviz.engine.options import CART, ID3
 from dtviz.engine.prediction import predict
 from dtviz.engine.tree import ROOT, Place
 from dtviz.i18n import ENGLISH, Language
-from dtviz.render.labels import amount
+from dtviz.render.labels import amount, attribute_amount
 from dtviz.render.map.svg import MOST_POINTS, Plane, map_notes, map_svg
 from dtviz.render.palette import LIGHT
 from dtviz.render.panels.arithmetic import lines_of
@@ -37,6 +37,18 @@ def root_of(model):
 )
 def test_an_amount_has_about_four_digits(value, words):
     assert amount(value, ENGLISH) == words
+
+
+@pytest.mark.parametrize(
+    ("code", "words"),
+    [
+        ("en", ["1995", "-48000", "12.5", "250K"]),
+        ("pt-BR", ["1995", "-48000", "12,5", "250\xa0mil"]),
+        ("pt-PT", ["1995", "-48000", "12,5", "250\xa0mil"]),
+    ],
+)
+def test_an_attributes_digits_are_not_grouped(code, words):
+    assert [attribute_amount(value, Language(code)) for value in (1995, -48_000, 12.5, 250_000)] == words
 
 
 @pytest.mark.parametrize("with_rows", [True, False])

@@ -12,8 +12,8 @@ from dtviz.render.palette import LIGHT
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("cell", "tick"), [("{:02}:10", "09:00"), ("{} days", "10 days")])
-def test_times_and_durations_label_the_axis(cell, tick):
+@pytest.mark.parametrize(("cell", "tick"), [("{:02}:10", "09:00"), ("{} days", "10 days"), ("20{:02}", "2010")])
+def test_the_axis_writes_values_as_a_branch_does(cell, tick):
     table = read_table(("x,y\n" + "".join(f"{cell.format(n)},{n // 3 % 2}\n" for n in range(4, 16))).encode())
     model = TreeClassifier().fit(table[["x"]], table["y"]).model_
     chart = threshold_chart(scores_at(model, model.tree, Place(ROOT)), 0, ENGLISH, LIGHT)

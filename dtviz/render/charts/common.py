@@ -68,6 +68,11 @@ def rows_of(frame: pd.DataFrame) -> dict[str, Any]:
     return {"values": tuple(dict(zip(names, row, strict=True)) for row in cells)}
 
 
+def ungrouped(t: Language) -> dict[str, Any]:
+    """For a numeric attribute's axis. As on a branch, digits are not grouped."""
+    return {"labelExpr": f"join(split(datum.label, '{get_group_symbol(t.locale)}'), '')"}
+
+
 def names_axis(size: int) -> dict[str, Any]:
     """For the names beside bars."""
     plain = dict.fromkeys(("ticks", "domain", "labelOverlap", "labelFlush"), False)

@@ -13,7 +13,7 @@ from dtviz.analysis.teach.ensemble import Ensemble
 from dtviz.analysis.teach.vote_map import Axis, VoteMap
 from dtviz.engine.conditions import value_text
 from dtviz.i18n import Language, Message
-from dtviz.render.charts.common import ACCENT, GREY, PRUNED, Chart, count_axis, layered, styled
+from dtviz.render.charts.common import ACCENT, GREY, PRUNED, Chart, count_axis, layered, styled, ungrouped
 from dtviz.render.labels import harmless, shortened
 from dtviz.render.palette import Palette, colour_of
 from dtviz.schema import Floats
@@ -69,7 +69,7 @@ def _fill(ensemble: Ensemble, labels: Floats) -> alt.Fill:
 def _axis(axis: Axis | None, t: Language) -> dict[str, Any]:
     if axis is None:
         return {"scale": {"domain": [-0.5, 0.5]}, "axis": None}
-    attribute, look = axis.attribute, dict[str, Any](grid=False, tickCount=5)
+    attribute, look = axis.attribute, {"grid": False, "tickCount": 5} | ungrouped(t)
     if attribute.kind != "numeric":
         if attribute.ordered:
             ticks = axis.values[[5, -6]].tolist()

@@ -9,7 +9,7 @@ import numpy as np
 from dtviz.analysis.explain.scores import NodeScores
 from dtviz.engine.conditions import threshold_text, value_text
 from dtviz.i18n import Language
-from dtviz.render.charts.common import ACCENT, GREY, MOST_POINTS, Chart, layered, peaks, rows_of, styled
+from dtviz.render.charts.common import ACCENT, GREY, MOST_POINTS, Chart, layered, peaks, rows_of, styled, ungrouped
 from dtviz.render.labels import harmless
 from dtviz.render.palette import Palette
 from dtviz.render.panels.ticks import ticks_of
@@ -56,7 +56,7 @@ def _axis(attribute: Attribute, thresholds: Floats, t: Language) -> dict[str, An
     if attribute.kind == "date":
         return {"format": "%Y-%m-%d", "tickCount": 4}
     if attribute.kind == "numeric":
-        return {"tickCount": 7}
+        return {"tickCount": 7} | ungrouped(t)
     # Times and durations are held as seconds, which Vega cannot word.
     ticks = dict(ticks_of(attribute, thresholds.min(), thresholds.max(), t))
     values = list(ticks)

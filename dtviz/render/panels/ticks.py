@@ -4,7 +4,7 @@ import numpy as np
 
 from dtviz.engine.conditions import DAY, value_text
 from dtviz.i18n import Language
-from dtviz.render.labels import amount
+from dtviz.render.labels import attribute_amount
 from dtviz.schema import Attribute
 
 CLOCK_STEPS = (1, 5, 15, 60, 300, 900, 1800, 3600, 3 * 3600, 6 * 3600, 12 * 3600)  # seconds
@@ -28,7 +28,7 @@ def ticks_of(attribute: Attribute, low: float, high: float, t: Language) -> list
     """With their words. Dates and times, which are in seconds, get whole days, hours or minutes."""
     if attribute.kind == "numeric":
         values = round_ticks(low, high, 7)
-        words = [amount(value, t, brief=True) for value in values]
+        words = [attribute_amount(value, t) for value in values]
         if len(set(words)) == len(words):
             return list(zip(values, words, strict=True))
         values = round_ticks(low, high, 3)

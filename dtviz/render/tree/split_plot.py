@@ -10,7 +10,7 @@ from dtviz.analysis.explain.distributions import Column, span
 from dtviz.engine.conditions import value_text
 from dtviz.engine.splits import Threshold
 from dtviz.i18n import Language
-from dtviz.render.labels import amount, rounded, shortened, text_width
+from dtviz.render.labels import amount, attribute_amount, rounded, shortened, text_width
 from dtviz.render.palette import QUANTITY, Palette
 from dtviz.render.tree.plots import Area, Scale, draw_histogram, draw_line, draw_scatter, draw_stacks, layers
 from dtviz.render.tree.shapes import LINE, add, add_text, spelled
@@ -112,7 +112,7 @@ class SplitPlot:
         taken: list[tuple[float, float]] = []
         for value in (test.value, *span(self.column.values, test.value)):
             plain = self.attribute.kind == "numeric"
-            words = amount(value, self.t, brief=True) if plain else value_text(self.attribute, value, 0, self.t)[:10]
+            words = attribute_amount(value, self.t) if plain else value_text(self.attribute, value, 0, self.t)[:10]
             half = text_width(words, SMALL_TYPE, bold=not taken) / 2
             middle = min(max(x(value), area.left - 6 + half), area.right + 2 - half)
             if all(abs(middle - other) >= half + reach + LABEL_GAP for other, reach in taken):
