@@ -36,8 +36,9 @@ def _unless_damaged() -> Iterator[None]:
 class Workbook:
     def __init__(self, data: bytes) -> None:
         with _unless_damaged():
-            self._format, self._extents = measure(data) if data.startswith(ZIP) else ("xls", {})
+            kind, self._extents = measure(data) if data.startswith(ZIP) else ("xls", {})
             self._book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        self._has_merges = kind != "ods"  # the library refuses to look for them there
         sheets = [sheet for sheet in self._book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         self.sheets = tuple(sheet.name for sheet in sheets)
         self._visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
@@ -72,13 +73,12 @@ class Workbook:
         with _unless_damaged():
             if self._extents:
                 self._extents[name].check()
-            with_merges = self._format != "ods"  # the library refuses to look for them there
-            sheet = self._book.get_sheet_by_name(name, load_merged_cells=with_merges)
+            sheet = self._book.get_sheet_by_name(name, load_merged_cells=self._has_merges)
             limits.check_shape(sheet.height, sheet.width, limits.MARGIN_ROWS)
             rows = sheet.to_python()
             if not rows or sheet.start is None:
                 raise TableError(msg("The sheet “{name}” is empty.", name=name), "sheet")
-            if with_merges:
+            if self._has_merges:
                 _fill_merged(sheet, rows, notes)
         return Grid([_cells(column) for column in zip(*rows, strict=True)], sheet.start[0] + 1)
 

@@ -9,7 +9,6 @@ import zipfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from typing import Literal
 from xml.parsers import expat
 
 from xlsxwriter.utility import xl_cell_to_rowcol, xl_rowcol_to_cell
@@ -48,8 +47,8 @@ class SheetSize:
         limits.check_unpacked(self.text)
 
 
-def measure(data: bytes) -> tuple[Literal["xlsx", "ods"], dict[str, SheetSize]]:
-    """The format, and each sheet's extent by name."""
+def measure(data: bytes) -> tuple[str, dict[str, SheetSize]]:
+    """The format, xlsx or ods, and each sheet's extent by name."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         _check_unpacked(archive)
         names = set(archive.namelist())
