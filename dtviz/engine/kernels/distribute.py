@@ -6,6 +6,8 @@ from dtviz.engine.kernels.arrays import empty, zeros
 from dtviz.engine.kernels.branches import branch_for, fan_out, follow_surrogates, follow_test
 from dtviz.engine.kernels.commonest import stand_ins_at
 from dtviz.engine.kernels.compiler import Kernel, helper, tight
+from dtviz.engine.kernels.lists import LOPSIDED
+from dtviz.engine.kernels.native import one_if
 from dtviz.engine.kernels.nodes import row_weight
 from dtviz.engine.kernels.records import (
     CART_TOLERANCE,
@@ -182,11 +184,19 @@ def _merge_rows(groups: Groups, branch: int, share: float, lightest: float, merg
     own, own_end = groups.starts[branch], groups.starts[branch + 1]
     other, other_end = groups.starts[-2], groups.starts[-1]
     count = 0
+    lopsided = LOPSIDED * (own_end - own) < other_end - other
     while own < own_end or other < other_end:
+        if lopsided:  # long runs of unknown rows, which the processor does predict
+            bar = keys[own] if own < own_end else keys[other_end - 1]
+            while other < other_end and keys[other & ROW_MASK] < bar:
+                fraction = fractions[other & ROW_MASK] * share
+                merged.keys[count & ROW_MASK], merged.fractions[count & ROW_MASK] = keys[other & ROW_MASK], fraction
+                count += int(fraction >= lightest)
+                other += 1
         # Arithmetic in place of jumps, which the processor could not predict.
         ours = int((other == other_end) | ((own < own_end) & (keys[own & ROW_MASK] < keys[min(other, other_end - 1)])))
         index = (other + (own - other) * ours) & ROW_MASK
-        fraction = fractions[index] * max(share, float(ours))
+        fraction = fractions[index] * max(share, one_if(ours == 1))
         merged.keys[count & ROW_MASK], merged.fractions[count & ROW_MASK] = keys[index], fraction
         count += ours | int(fraction >= lightest)
         own, other = own + ours, other + 1 - ours

@@ -1,8 +1,9 @@
-"""Two things that compiled code needs and numba lacks: passing a named tuple by reference, and prefetching."""
+"""What compiled code needs and numba lacks: named tuples by reference, prefetching, and a 0 or 1 with no jump."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
@@ -20,7 +21,16 @@ from numba.extending import (
     unbox,
 )
 
+from dtviz.engine.kernels.compiler import inlined
+
 T = TypeVar("T", bound=type)
+_ZERO_ONE = np.array([0.0, 1.0])
+
+
+@inlined
+def one_if(condition: bool) -> float:
+    """Or else 0. `float(condition)` compiles to a jump, which triples a loop's time if it cannot be predicted."""
+    return float(_ZERO_ONE[int(condition)])
 
 
 def by_reference(named_tuple: T) -> T:

@@ -17,6 +17,7 @@ from dtviz.engine.kernels.categories import (
 )
 from dtviz.engine.kernels.compiler import tight
 from dtviz.engine.kernels.lists import known_count
+from dtviz.engine.kernels.native import one_if
 from dtviz.engine.kernels.nodes import class_of
 from dtviz.engine.kernels.records import (
     CART_TOLERANCE,
@@ -58,8 +59,8 @@ def weigh_sides(table: Table, scratch: Scratch, cart: CartScratch, node: Record,
     first = second = first_weighted = second_weighted = first_sum = second_sum = 0.0
     for index, key in enumerate(keys):
         row = key & ROW_MASK
-        on_first = weight_of[row] * (branch_of[index] == 0)
-        on_second = weight_of[row] * (branch_of[index] == 1)
+        on_first = weight_of[row] * one_if(branch_of[index] == 0)
+        on_second = weight_of[row] * one_if(branch_of[index] == 1)
         amount_of[row] = on_first - on_second
         class_weight = class_weights[class_of(key)]
         target = targets[row] - mean if numeric else float(class_of(key))

@@ -7,6 +7,7 @@ more than the far corners of the box around the stretch. The result is that of t
 from typing import NamedTuple
 
 from dtviz.engine.kernels.compiler import inlined, tight
+from dtviz.engine.kernels.native import one_if
 from dtviz.engine.kernels.nodes import class_of
 from dtviz.engine.kernels.records import CLASS_MASK, EPSILON, NONE, RANK_SHIFT, ROW_BITS, ROW_MASK, Array, Totals
 from dtviz.engine.kernels.scan import LN2, Cut, Spacing, apart
@@ -53,13 +54,13 @@ def sum_blocks(keys: Array, weight_of: Array, totals: Totals, before: Array, xlo
             for step in range(BLOCK):
                 key = keys[block * BLOCK + step]
                 more += weight_of[key & ROW_MASK]
-                more_seconds += weight_of[key & ROW_MASK] * (class_of(key) == second)
+                more_seconds += weight_of[key & ROW_MASK] * one_if(class_of(key) == second)
             weight += more
             seconds += more_seconds
         before[block + 1, 0], before[block + 1, 1] = weight - seconds, seconds
     for key in keys[blocks * BLOCK :]:
         weight += weight_of[key & ROW_MASK]
-        seconds += weight_of[key & ROW_MASK] * (class_of(key) == second)
+        seconds += weight_of[key & ROW_MASK] * one_if(class_of(key) == second)
     before[blocks + 1, 0], before[blocks + 1, 1] = weight - seconds, seconds
     return Known(max(weight - seconds, 0.0), seconds, two_class_bits(weight, seconds, xlogx), xlogx)
 
@@ -120,8 +121,8 @@ def scan_two_classes(
             firsts, seconds = before[block, 0], before[block, 1]
             for index in range(block * BLOCK, min(stop * BLOCK, span.last)):
                 moved, is_second = weight_of[keys[index] & ROW_MASK], class_of(keys[index]) == second
-                firsts += moved * (not is_second)
-                seconds += moved * is_second
+                firsts += moved * one_if(not is_second)
+                seconds += moved * one_if(is_second)
                 if _plainly_below(known, firsts, seconds, to_beat) or index < span.first:
                     continue
                 bits = _gain(known, firsts, seconds) if apart(keys, index, spacing) else to_beat

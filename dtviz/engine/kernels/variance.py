@@ -9,6 +9,7 @@ from typing import NamedTuple
 from dtviz.engine.kernels.commonest import value_of
 from dtviz.engine.kernels.compiler import inlined, tight
 from dtviz.engine.kernels.lists import known_count
+from dtviz.engine.kernels.native import one_if
 from dtviz.engine.kernels.nodes import class_of, row_weight
 from dtviz.engine.kernels.records import (
     EPSILON,
@@ -68,7 +69,7 @@ def set_amounts(table: Table, weight_of: Array, cart: CartScratch, node: Record,
         row = key & ROW_MASK
         weight = weighted_of[row] = weight_of[row] * class_weights[class_of(key)]
         amount = amount_of[row] = weight * (
-            targets[row] - mean if len(targets) else 1.0 * (class_of(key) == first_class)
+            targets[row] - mean if len(targets) else one_if(class_of(key) == first_class)
         )
         total += amount
     return total
