@@ -62,10 +62,20 @@ class _HelperCompiler(compiler.Compiler):
         return [steps]
 
 
+class _Flags(compiler.Flags):
+    """numba looks these up for each operator that it types, and would read every option by name to compare them."""
+
+    def __hash__(self) -> int:
+        return len(self._values)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Flags) and self._values == other._values
+
+
 def link_into_kernels(function: Callable[..., Any], counts_references: bool, inline: bool = False) -> None:
     @cache
     def compiled(arguments: tuple[Any, ...]) -> Any:
-        flags = compiler.Flags()
+        flags = _Flags()
         flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
         flags.nrt, flags.error_model, flags.forceinline = counts_references, "numpy", inline
         contexts = cpu_target.typing_context, cpu_target.target_context
