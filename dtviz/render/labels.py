@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
+from html import escape
 from math import floor, log10
 from typing import NamedTuple
 
@@ -42,6 +43,11 @@ class Label(NamedTuple):
 def harmless(text: str) -> str:
     """The text with line breaks and tabs as spaces, and other control characters as the replacement character."""
     return _HARMFUL.sub(lambda found: " " if found[0].isspace() else "\ufffd", text)
+
+
+def breakable(text: str) -> str:
+    """As HTML in which a long name breaks where a node's does: after an underscore, or before a capital."""
+    return "<wbr>".join(map(escape, _BREAKS.split(harmless(text)))).replace(" <wbr>", " ")
 
 
 def shortened(text: str, most: int) -> str:

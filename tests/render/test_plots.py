@@ -13,7 +13,7 @@ from dtviz.engine.options import CART, ID3
 from dtviz.engine.prediction import predict
 from dtviz.engine.tree import ROOT, Place
 from dtviz.i18n import ENGLISH, Language
-from dtviz.render.labels import amount, attribute_amount
+from dtviz.render.labels import amount, attribute_amount, breakable
 from dtviz.render.map.svg import MOST_POINTS, Plane, map_notes, map_svg
 from dtviz.render.palette import LIGHT
 from dtviz.render.panels.arithmetic import lines_of
@@ -92,6 +92,14 @@ def test_a_plot_gives_its_scale_its_threshold_and_its_ends():
     assert [texts(root, name) for name in ("up", "threshold", "across")] == [["0", "3"], ["0.5"], ["0", "1"]]
 
 
+@pytest.mark.parametrize(("low", "high", "words"), [(2005, 2006, "2005.5"), (250_100, 250_200, "250150")])
+def test_a_plots_threshold_reads_as_its_branches_do(low, high, words):
+    model = learned(pd.DataFrame({"x": [low, high], "class": ["a", "b"]}), ID3)
+    picture = drawn(model.schema, model.tree, style=NodeStyle(splits=True, source=model))
+    assert texts(nodes(picture)["0"], "threshold") == [words]
+    assert f"≤ {words}" in "".join(picture.itertext()).replace("\xa0", " ")
+
+
 def test_the_split_has_both_sides_of_every_threshold():
     node = root_of(learned(HOUSES, SMALL))
     picture = split_picture(node, node.test(0), Language("pt-BR"))
@@ -161,3 +169,7 @@ def test_a_group_of_values_breaks_between_them_and_keeps_its_count():
         ["São João da…a number 7, ", "São João da…a number 8"],
     ]
     assert any(", ".join(cities[:7]) in text for text in svg.itertext())
+
+
+def test_a_long_name_in_a_table_breaks_between_its_words_and_stays_text():
+    assert breakable("checking_status <b> AnnualPay") == "checking_<wbr>status &lt;b&gt; Annual<wbr>Pay"

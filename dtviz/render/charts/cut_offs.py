@@ -9,6 +9,7 @@ import pandas as pd
 from dtviz.i18n import Language, Message, msg
 from dtviz.render.charts.common import ACCENT, GREY, MOST_POINTS, Chart, layered, rows_of, styled
 from dtviz.render.palette import Palette
+from dtviz.schema import Floats
 
 
 class Curve(NamedTuple):
@@ -37,6 +38,11 @@ def thinned(points: pd.DataFrame) -> pd.DataFrame:
     """Few enough to draw, with both ends and the cheapest."""
     evenly = np.linspace(0, len(points) - 1, MOST_POINTS).round().astype(int)
     return points.iloc[np.union1d(evenly, [points["cost"].argmin()])]
+
+
+# For the baselines' labels: their middles and half their width as shares of the axis, and then pixels.
+PLACES, HALF_LABEL = np.linspace(0.13, 0.87, 16), 0.13
+PLOT_HEIGHT, CLEAR, ABOVE, BELOW = 180, 16, -10, 12
 
 
 def cut_off_text(cutoff: float, t: Language) -> str:
@@ -92,17 +98,15 @@ def _baselines(kind: str, points: pd.DataFrame, t: Language) -> list[Chart]:
         return alt.Chart(rows_of(at)).mark_text(text=text, opacity=0.75, **place)
 
     if kind == "cost":
-        # A label goes under its line if the curve, the ring or the other line would reach it above.
-        costs = np.interp([0.25, 0.5, 0.75], points["flagged"], points["cost"])
-        clear = 0.08 * points["cost"].max()
-        rise = everyone["cost"] - no_one["cost"]
-        start = 22 if costs[:2].max() > no_one["cost"] - clear or 0 < rise < 2 * clear else -10
-        end = 22 if costs[1:].max() > everyone["cost"] or 0 < -rise < 2 * clear else -10
+        # Each label is on the side of its line that is away from the other line.
+        start_dy, end_dy = (ABOVE, BELOW) if no_one["cost"] > everyone["cost"] else (BELOW, ABOVE)
+        start = _clear_place(points, no_one["cost"], start_dy, PLACES)
+        end = _clear_place(points, everyone["cost"], end_dy, PLACES[::-1])
         return [
             line(no_one["cost"], no_one["cost"]),
             line(everyone["cost"], everyone["cost"]),
-            label(no_one["name"], 0, no_one["cost"], align="left", dx=12, dy=start),
-            label(everyone["name"], 1, everyone["cost"], align="right", dx=-12, dy=end),
+            label(no_one["name"], start, no_one["cost"], dy=start_dy),
+            label(everyone["name"], end, everyone["cost"], dy=end_dy),
         ]
     if kind == "precision":
         level = everyone["precision"]
@@ -112,3 +116,11 @@ def _baselines(kind: str, points: pd.DataFrame, t: Language) -> list[Chart]:
         label(no_one["name"], 0, 0, align="left", dx=20),
         label(everyone["name"], 1, 1, align="right", dx=-10, dy=-9),
     ]
+
+
+def _clear_place(points: pd.DataFrame, level: float, dy: int, places: Floats) -> float:
+    """The first place at which the curve keeps clear of a baseline's label, or else the clearest."""
+    pixel = points["cost"].max() / PLOT_HEIGHT or 1.0
+    curve = np.interp(places[:, None] + np.linspace(-HALF_LABEL, HALF_LABEL, 30), points["flagged"], points["cost"])
+    clearance = np.abs((curve - level) / pixel + dy).min(axis=1)
+    return float(places[np.minimum(clearance, CLEAR).round().argmax()])

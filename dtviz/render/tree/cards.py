@@ -9,7 +9,7 @@ from typing import Any, Literal
 import numpy as np
 
 from dtviz.analysis.explain.distributions import Column, RowsInTree
-from dtviz.engine.conditions import values_text
+from dtviz.engine.conditions import threshold_text, values_text
 from dtviz.engine.splits import Threshold, ValueSet
 from dtviz.engine.tree import ROOT, Place, Tree
 from dtviz.i18n import ENGLISH, Language, plural
@@ -195,7 +195,8 @@ class Cards:
         target = self.schema.target
         attribute = self.schema.attributes[test.attribute]
         if isinstance(test, Threshold):
-            return SplitPlot(column, target, attribute, self.t, test)
+            words = threshold_text(self.schema, test, self.t)
+            return SplitPlot(column, target, attribute, self.t, test, threshold_words=words)
         conditions = map(test.condition, range(test.fan_out))
         groups = [condition.codes for condition in conditions if isinstance(condition, ValueSet)]
         return SplitPlot(column, target, attribute, self.t, None, groups)

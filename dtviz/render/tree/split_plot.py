@@ -32,6 +32,7 @@ class SplitPlot:
     t: Language
     threshold: Threshold | None  # None for categories
     branches: Sequence[Sequence[int]] = ()  # the categories of each, in order
+    threshold_words: str = ""  # as on its branches
 
     height: float = 74
     least_width: float = 140
@@ -111,14 +112,18 @@ class SplitPlot:
         _cut(plot, area, cut, palette)
         taken: list[tuple[float, float]] = []
         for value in (test.value, *span(self.column.values, test.value)):
-            plain = self.attribute.kind == "numeric"
-            words = attribute_amount(value, self.t) if plain else value_text(self.attribute, value, 0, self.t)[:10]
+            words = self._end(value) if taken else self.threshold_words
             half = text_width(words, SMALL_TYPE, bold=not taken) / 2
             middle = min(max(x(value), area.left - 6 + half), area.right + 2 - half)
             if all(abs(middle - other) >= half + reach + LABEL_GAP for other, reach in taken):
                 look: dict[str, object] = {"opacity": 0.75} if taken else {"font_weight": "bold"}
                 add_text(plot, [words], middle, area.bottom + 2, class_="across" if taken else "threshold", **look)
                 taken.append((middle, half))
+
+    def _end(self, value: float) -> str:
+        if self.attribute.kind == "numeric":
+            return attribute_amount(value, self.t)
+        return value_text(self.attribute, value, 0, self.t)[:10]
 
 
 def _cut(plot: Element, area: Area, x: float, palette: Palette) -> None:

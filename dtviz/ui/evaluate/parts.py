@@ -14,7 +14,7 @@ from dtviz.engine.model import Model
 from dtviz.engine.options import Options
 from dtviz.engine.tree import Place
 from dtviz.i18n import msg, plural
-from dtviz.render.labels import harmless
+from dtviz.render.labels import breakable
 from dtviz.ui.frame import shell
 from dtviz.ui.frame.widgets import Figure, segments
 from dtviz.ui.state.study import Study
@@ -46,7 +46,7 @@ def sentence(*texts: str, name: str = "") -> None:
 
 def table(name: str, head: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
     def cells(tag: str, texts: Sequence[str]) -> str:
-        return f"<tr>{''.join(f'<{tag}>{escape(harmless(text))}</{tag}>' for text in texts)}</tr>"
+        return f"<tr>{''.join(f'<{tag}>{breakable(text)}</{tag}>' for text in texts)}</tr>"
 
     body = "".join(cells("td", row) for row in rows)
     st.html(
