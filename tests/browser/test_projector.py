@@ -57,6 +57,14 @@ def test_the_editor_keeps_off_the_line_below_it(projector):
     assert inside(grid.locator(".dvn-scroller"), grid)
 
 
+def test_so_does_an_editor_that_is_made_after_the_large_type_is_in_place(projector):
+    app = projector("?sample=play_tennis")
+    app.go("Dados")
+    grid = app.keyed("data-grid")
+    expect(grid.locator(".dvn-scroller")).to_be_visible()
+    assert inside(grid.locator(".dvn-scroller"), grid)
+
+
 def test_a_long_credit_leaves_the_editors_pager_in_the_window(visitor):
     app = visitor(width=1280, height=720, locale="pt-BR").open("data")
     expect(app.page.locator(".data-credit")).to_contain_text("Sigillito")
