@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from dtviz.engine.kernels.arrays import empty
 from dtviz.engine.kernels.compiler import Kernel, inlined, tight
-from dtviz.engine.kernels.native import by_reference, one_if
+from dtviz.engine.kernels.native import by_reference
 from dtviz.engine.kernels.records import EPSILON, NONE, Array, Tests
 
 TIE = 1e-9  # costs and rates that differ by less than this share are equal
@@ -52,20 +52,20 @@ def answer(rule: Rule, scores: Array) -> float:
         return scores[0]
     if rule.flagged != NONE and (scores[rule.flagged] >= rule.cutoff * (1 - TIE) or len(scores) == 1):
         return float(rule.flagged)
-    return float(_cheapest(rule, scores)) if len(rule.costs) else _likeliest(scores)
+    return float(_cheapest(rule, scores) if len(rule.costs) else _likeliest(scores))
 
 
 @inlined
-def _likeliest(scores: Array) -> float:
+def _likeliest(scores: Array) -> int:
     if len(scores) == 2:  # the same with no loop
-        return one_if(scores[1] - scores[0] * (scores[0] > EPSILON) > EPSILON)
+        return int(scores[1] - scores[0] * (scores[0] > EPSILON) > EPSILON)
     best = 0
     record = 0.0
     for label in range(len(scores)):
         if scores[label] - record > EPSILON:
             best = label
             record = scores[label]
-    return float(best)
+    return best
 
 
 @tight
@@ -87,7 +87,7 @@ def loss(numeric: bool, truth: Truth, row: int, said: float) -> float:
     actual = truth.actual[row]
     if numeric:
         return (actual - said) ** 2
-    return truth.costs[int(actual), int(said)] if len(truth.costs) else one_if(actual != said)
+    return truth.costs[int(actual), int(said)] if len(truth.costs) else 1.0 * (actual != said)
 
 
 @Kernel

@@ -30,7 +30,8 @@ class Trial(NamedTuple):
     conditions: Array
     dropped: Array
     failures: Array  # [binary digit, word] of each row's count
-    carry: Array  # by word
+    carry: Array  # by word: room for `_recount`
+    several: Array  # by word: the rows that fail more than one condition
     barred: Array  # by position: the rows that fail that condition alone
 
 
@@ -41,7 +42,7 @@ def drop_conditions(
     """Which conditions are dropped, and each rule's score before and after. Rule r has `starts[r]:starts[r + 1]`."""
     dropped = zeros(len(conditions), np.bool_)
     scores = zeros(2 * len(classes), RULE_SCORE)
-    carry = zeros(sets.shape[1], np.uint64)
+    carry, several = zeros(sets.shape[1], np.uint64), zeros(sets.shape[1], np.uint64)
     for rule in range(len(classes)):
         first, last = starts[rule], starts[rule + 1]
         digits = 1
@@ -49,7 +50,7 @@ def drop_conditions(
             digits += 1
         failures, barred = zeros((digits, sets.shape[1]), np.uint64), zeros(last - first, RULE_SCORE)
         trial = Trial(
-            sets, of_class[classes[rule]], conditions[first:last], dropped[first:last], failures, carry, barred
+            sets, of_class[classes[rule]], conditions[first:last], dropped[first:last], failures, carry, several, barred
         )
         score = scores[2 * rule + 1]
         _count_failures(trial, score)
@@ -77,7 +78,7 @@ def _count_failures(trial: Trial, score: Record) -> None:
         _recount(trial, condition, NO_BITS)
     _mark_failing_several(trial)
     for word, everything in enumerate(trial.sets[-1]):
-        few = everything & ~trial.carry[word]
+        few = everything & ~trial.several[word]
         _add_rows(score, few & ~trial.failures[0, word], trial.of_class[word])
         _note_barred(trial, word, few & trial.failures[0, word])
 
@@ -105,7 +106,7 @@ def _drop(trial: Trial, position: int, score: Record) -> None:
     score["estimate"] = barred["estimate"]
     _recount(trial, trial.conditions[position], ~NO_BITS)
     _mark_failing_several(trial)
-    met, odd, several = trial.sets[trial.conditions[position]], trial.failures[0], trial.carry
+    met, odd, several = trial.sets[trial.conditions[position]], trial.failures[0], trial.several
     for word in range(len(met)):
         _note_barred(trial, word, ~met[word] & odd[word] & ~several[word])
 
@@ -124,8 +125,7 @@ def _recount(trial: Trial, condition: int, downward: np.uint64) -> None:
 
 @tight
 def _mark_failing_several(trial: Trial) -> None:
-    """In `carry`."""
-    several = trial.carry
+    several = trial.several
     for word in range(len(several)):
         several[word] = NO_BITS
     for digit in range(1, len(trial.failures)):

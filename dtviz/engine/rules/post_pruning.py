@@ -95,8 +95,7 @@ def prune_rules(model: Model, n_jobs: int | None = None) -> RuleSet:
     results = [result for group in groups for result in group]
     rules = _ordered(tree, [(claim, after) for _, claim, after in results])
     before = tuple(score for score, _, _ in results)
-    in_tree_order = sorted(rules, key=lambda rule: rule.sources)
-    left = training.labels[Cover(tree, training).left_by(rule.conditions for rule in in_tree_order)]
+    left = training.labels[Cover(tree, training).left_by(conditions for _, (conditions, _), _ in results)]
     default = int(np.bincount(left).argmax() if len(left) else tree.vote[ROOT])
     return RuleSet(tree, tuple(originals), before, rules, default, "validation" if validation else "training")
 

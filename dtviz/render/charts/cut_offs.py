@@ -32,17 +32,15 @@ FIELDS = {
     "lift": (msg("Lift"), ".2f"),
     "cost": (msg("Cost per row"), ",.3~r"),
 }
+# For the baselines' labels: their middles and half their width as shares of the axis, and then pixels.
+PLACES, HALF_LABEL = np.linspace(0.13, 0.87, 16), 0.13
+PLOT_HEIGHT, CLEAR, ABOVE, BELOW = 180, 16, -10, 12
 
 
 def thinned(points: pd.DataFrame) -> pd.DataFrame:
     """Few enough to draw, with both ends and the cheapest."""
     evenly = np.linspace(0, len(points) - 1, MOST_POINTS).round().astype(int)
     return points.iloc[np.union1d(evenly, [points["cost"].argmin()])]
-
-
-# For the baselines' labels: their middles and half their width as shares of the axis, and then pixels.
-PLACES, HALF_LABEL = np.linspace(0.13, 0.87, 16), 0.13
-PLOT_HEIGHT, CLEAR, ABOVE, BELOW = 180, 16, -10, 12
 
 
 def cut_off_text(cutoff: float, t: Language) -> str:

@@ -69,8 +69,10 @@ def _fill(ensemble: Ensemble, labels: Floats) -> alt.Fill:
 def _axis(axis: Axis | None, t: Language) -> dict[str, Any]:
     if axis is None:
         return {"scale": {"domain": [-0.5, 0.5]}, "axis": None}
-    attribute, look = axis.attribute, {"grid": False, "tickCount": 5} | ungrouped(t)
-    if attribute.kind != "numeric":
+    attribute, look = axis.attribute, dict[str, Any](grid=False, tickCount=5)
+    if attribute.kind == "numeric":
+        look |= ungrouped(t)
+    else:
         if attribute.ordered:
             ticks = axis.values[[5, -6]].tolist()
             names = [value_text(attribute, tick, float(axis.edges[1] - axis.edges[0]), t) for tick in ticks]
